@@ -3,22 +3,36 @@
 # Out of tree nothing configures us, so build all that the kernel supports.
 ifneq ($(KBUILD_EXTMOD),)
 CONFIG_CRYPTO_RC6 := m
+ifdef CONFIG_X86_64
+CONFIG_CRYPTO_RC6_GCM := y
+ccflags-y += -DCONFIG_CRYPTO_RC6_GCM
+endif
 # An installed copy of the source has no tests.
 CONFIG_CRYPTO_RC6_KUNIT_TEST := $(and $(CONFIG_KUNIT),$(wildcard $(src)/tests/kunit),m)
 # Only out of tree: in a tree, patches/linux-xfrm-rc6.patch does its job.
 obj-m += rc6_xfrm.o
 endif
 
+include $(dir $(lastword $(MAKEFILE_LIST)))sources.mk
+
+rc6_built_core := $(rc6_core) $(if $(CONFIG_CRYPTO_RC6_GCM),$(rc6_core_gcm)) \
+	$(if $(CONFIG_X86_64),$(rc6_core_x86))
+rc6_built_glue := $(rc6_glue) $(if $(CONFIG_CRYPTO_RC6_GCM),$(rc6_glue_gcm))
+
 obj-$(CONFIG_CRYPTO_RC6) += rc6.o
+rc6-y := $(call rc6_objects,$(rc6_built_glue) $(rc6_built_core))
 
-rc6-y := rc6_main.o rc6_selftest.o rc6_cipher.o rc6_skcipher.o rc6_generic.o rc6_modes.o
-rc6-$(CONFIG_X86_64) += rc6_aead.o rc6_gcm.o rc6_ghash.o \
-	rc6-asm/rc6-avx2-x86_64.o rc6-asm/ghash-clmul-x86_64.o
-
-# Only for "make bench". Kbuild would clean even an "obj-" folder, and an
-# installed copy of the source has none.
+# "make bench" sets this. rc6.ko exports nothing, so the benchmark compiles a
+# private copy of the core to time it without the crypto API.
 ifdef RC6_BENCH
-obj-$(RC6_BENCH) += bench/kernel/
+obj-$(RC6_BENCH) += bench/kernel/rc6_bench.o
+bench/kernel/rc6_bench-y := bench/kernel/timing.o \
+	$(addprefix bench/kernel/bare/,$(call rc6_objects,$(rc6_built_core)))
+
+$(obj)/bench/kernel/bare/%.o: $(src)/%.c FORCE
+	$(call if_changed_rule,cc_o_c)
+$(obj)/bench/kernel/bare/%.o: $(src)/%.S FORCE
+	$(call if_changed_rule,as_o_S)
 endif
 
 obj-$(CONFIG_CRYPTO_RC6_KUNIT_TEST) += tests/kunit/rc6_kunit.o

@@ -10,6 +10,7 @@ MAKEFLAGS += --no-print-directory
 .PHONY: rescue study
 
 modules: ## build the modules for the running kernel, or for KDIR=
+	@test $(words $(CURDIR)) = 1 || { echo "The kernel cannot build modules in a path with spaces: move this checkout, or use 'make install'." >&2; exit 1; }
 	@test -d "$(KDIR)" || { echo "No kernel headers in $(KDIR): install them, or set KDIR." >&2; exit 1; }
 	$(MAKE) -C "$(KDIR)" M="$(CURDIR)" modules
 
@@ -24,13 +25,13 @@ strongswan-patched: ## build strongSwan with the patch for GCM and IKE, and test
 .PHONY: install uninstall deb
 
 install: ## install through DKMS, with the tools and strongSwan's plugin; takes DESTDIR=
-	@scripts/install.sh install
+	@packaging/install.sh install
 
 uninstall: ## undo that, unless a volume needs RC6
-	@scripts/install.sh uninstall
+	@packaging/install.sh uninstall
 
 deb: ## build Debian packages into build/deb
-	@scripts/build-debs.sh
+	@packaging/build-debs.sh
 
 demo: ## show an encrypted volume and a tunnel in a throwaway guest, then speed
 	@scripts/demo.sh
@@ -58,7 +59,7 @@ lint: ## run checkpatch, sparse, shellcheck, ruff and mypy
 	@scripts/lint.sh
 
 clean: ## remove what was built in this folder; the cache stays
-	if test -d "$(KDIR)"; then $(MAKE) -C "$(KDIR)" M="$(CURDIR)" clean; fi
+	if test -d "$(KDIR)" && test $(words $(CURDIR)) = 1; then $(MAKE) -C "$(KDIR)" M="$(CURDIR)" clean; fi
 	$(RM) -r build
 
 help: ## show this list

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The GCM and RFC 4106 drivers, for x86-64 only.
+ * The GCM and RFC 4106 drivers.
  *
  * These step through scatterlists themselves. The skcipher walk allocates for
  * a block that straddles two segments, as ESP's trailer often does, and so the
- * FPU could not be held across it. With no high memory, nothing needs mapping.
+ * vector unit could not be held across it. They neither map pages nor flush the
+ * data cache, so they are built only for architectures that need neither.
  */
 
 #include <crypto/algapi.h>
@@ -15,7 +16,6 @@
 
 #include "rc6_gcm.h"
 #include "rc6_module.h"
-#include "rc6-asm/simd.h"
 
 #define RFC4106_SALT_SIZE	(RC6_GCM_IV_SIZE - GCM_RFC4106_IV_SIZE)
 
@@ -32,8 +32,11 @@ struct cursor {
 
 struct gcm_request {
 	struct rc6_gcm_state state;
-	bool simd;
-	unsigned int fpu_bytes_left;
+	enum rc6_backend backend;
+	/* This is the portable code for as long as the vector unit cannot be had. */
+	struct rc6_gcm_impl impl;
+	struct rc6_vector_unit unit;
+	unsigned int unit_bytes_left;
 };
 
 enum gcm_step { GCM_ADD_AAD, GCM_ENCRYPT, GCM_DECRYPT };
@@ -64,27 +67,27 @@ static __always_inline void cursor_copy(struct cursor *at, u8 *buffer, unsigned 
 		memcpy(buffer, cursor_address(at), len);
 }
 
-static __always_inline void gcm_take_fpu(struct gcm_request *gcm)
+static __always_inline void gcm_take_unit(struct gcm_request *gcm)
 {
-	gcm->simd = rc6_simd_begin();
-	gcm->fpu_bytes_left = RC6_SIMD_MAX_BYTES;
+	gcm->impl = rc6_gcm_impl_for(rc6_vector_unit_take(&gcm->unit) ? gcm->backend : RC6_GENERIC);
+	gcm->unit_bytes_left = RC6_VECTOR_UNIT_MAX_BYTES;
 }
 
 static __always_inline void gcm_span(struct gcm_request *gcm, enum gcm_step step,
 				     u8 *dst, const u8 *src, unsigned int len)
 {
-	if (unlikely(len > gcm->fpu_bytes_left)) {
-		rc6_simd_end(gcm->simd);
-		gcm_take_fpu(gcm);
+	if (unlikely(len > gcm->unit_bytes_left)) {
+		rc6_vector_unit_give_back(&gcm->unit);
+		gcm_take_unit(gcm);
 	}
-	gcm->fpu_bytes_left -= len;
+	gcm->unit_bytes_left -= len;
 
 	if (step == GCM_ADD_AAD)
-		rc6_gcm_add_aad(&gcm->state, src, len, gcm->simd);
+		rc6_gcm_add_aad(&gcm->state, src, len, gcm->impl);
 	else if (step == GCM_ENCRYPT)
-		rc6_gcm_encrypt(&gcm->state, dst, src, len, gcm->simd);
+		rc6_gcm_encrypt(&gcm->state, dst, src, len, gcm->impl);
 	else
-		rc6_gcm_decrypt(&gcm->state, dst, src, len, gcm->simd);
+		rc6_gcm_decrypt(&gcm->state, dst, src, len, gcm->impl);
 }
 
 static void gcm_straddling_block(struct gcm_request *gcm, enum gcm_step step,
@@ -106,7 +109,7 @@ static __always_inline void gcm_walk(struct gcm_request *gcm, enum gcm_step step
 	while (len) {
 		unsigned int n = min(cursor_span(&src), cursor_span(&dst));
 
-		n = min_t(unsigned int, n, RC6_SIMD_MAX_BYTES);
+		n = min_t(unsigned int, n, RC6_VECTOR_UNIT_MAX_BYTES);
 		n = n >= len ? len : round_down(n, RC6_BLOCK_SIZE);
 		if (likely(n)) {
 			gcm_span(gcm, step, cursor_address(&dst), cursor_address(&src), n);
@@ -121,8 +124,8 @@ static __always_inline void gcm_walk(struct gcm_request *gcm, enum gcm_step step
 }
 
 /* The first @aad_len bytes of the request's associated data are authenticated. */
-static int gcm_crypt(struct aead_request *req, const struct rc6_gcm_key *key, const u8 *iv,
-		     unsigned int aad_len, enum gcm_step step)
+static int gcm_run(struct aead_request *req, const struct rc6_gcm_key *key, const u8 *iv,
+		   unsigned int aad_len, enum gcm_step step, enum rc6_backend backend)
 {
 	unsigned int tag_len = crypto_aead_authsize(crypto_aead_reqtfm(req));
 	unsigned int text_len = req->cryptlen - (step == GCM_DECRYPT ? tag_len : 0);
@@ -133,12 +136,13 @@ static int gcm_crypt(struct aead_request *req, const struct rc6_gcm_key *key, co
 	struct gcm_request gcm;
 	int err = 0;
 
+	gcm.backend = backend;
 	rc6_gcm_start(&gcm.state, key, iv);
-	gcm_take_fpu(&gcm);
+	gcm_take_unit(&gcm);
 	gcm_walk(&gcm, GCM_ADD_AAD, aad, aad, aad_len);
 	gcm_walk(&gcm, step, dst, src, text_len);
-	rc6_gcm_finish(&gcm.state, tag, gcm.simd);
-	rc6_simd_end(gcm.simd);
+	rc6_gcm_finish(&gcm.state, tag, gcm.impl);
+	rc6_vector_unit_give_back(&gcm.unit);
 
 	if (step == GCM_ENCRYPT) {
 		dst.offset += text_len;
@@ -166,16 +170,10 @@ static int gcm_setauthsize(struct crypto_aead *tfm, unsigned int size)
 	return crypto_gcm_check_authsize(size);
 }
 
-static int gcm_encrypt(struct aead_request *req)
+static int gcm_crypt(struct aead_request *req, enum gcm_step step, enum rc6_backend backend)
 {
-	return gcm_crypt(req, crypto_aead_ctx(crypto_aead_reqtfm(req)), req->iv,
-			 req->assoclen, GCM_ENCRYPT);
-}
-
-static int gcm_decrypt(struct aead_request *req)
-{
-	return gcm_crypt(req, crypto_aead_ctx(crypto_aead_reqtfm(req)), req->iv,
-			 req->assoclen, GCM_DECRYPT);
+	return gcm_run(req, crypto_aead_ctx(crypto_aead_reqtfm(req)), req->iv, req->assoclen,
+		       step, backend);
 }
 
 static int rfc4106_setkey(struct crypto_aead *tfm, const u8 *raw, unsigned int len)
@@ -198,7 +196,7 @@ static int rfc4106_setauthsize(struct crypto_aead *tfm, unsigned int size)
 	return crypto_rfc4106_check_authsize(size);
 }
 
-static int rfc4106_crypt(struct aead_request *req, enum gcm_step step)
+static int rfc4106_crypt(struct aead_request *req, enum gcm_step step, enum rc6_backend backend)
 {
 	const struct rc6_rfc4106_ctx *ctx = crypto_aead_ctx(crypto_aead_reqtfm(req));
 	u8 iv[RC6_GCM_IV_SIZE];
@@ -211,70 +209,84 @@ static int rfc4106_crypt(struct aead_request *req, enum gcm_step step)
 	memcpy(iv, ctx->salt, RFC4106_SALT_SIZE);
 	memcpy(iv + RFC4106_SALT_SIZE, req->iv, GCM_RFC4106_IV_SIZE);
 	/* The associated data ends with the packet's IV, which is not hashed. */
-	err = gcm_crypt(req, &ctx->gcm, iv, req->assoclen - GCM_RFC4106_IV_SIZE, step);
+	err = gcm_run(req, &ctx->gcm, iv, req->assoclen - GCM_RFC4106_IV_SIZE, step, backend);
 	memzero_explicit(iv, sizeof(iv));
 	return err;
 }
 
-static int rfc4106_encrypt(struct aead_request *req)
-{
-	return rfc4106_crypt(req, GCM_ENCRYPT);
+#define DEFINE_HANDLERS(mode, suffix, backend)					\
+static int mode##_encrypt_##suffix(struct aead_request *req)			\
+{										\
+	return mode##_crypt(req, GCM_ENCRYPT, backend);				\
+}										\
+static int mode##_decrypt_##suffix(struct aead_request *req)			\
+{										\
+	return mode##_crypt(req, GCM_DECRYPT, backend);				\
 }
 
-static int rfc4106_decrypt(struct aead_request *req)
-{
-	return rfc4106_crypt(req, GCM_DECRYPT);
-}
+#define DEFINE_BOTH_MODES(suffix, backend, ...)					\
+	DEFINE_HANDLERS(gcm, suffix, backend)					\
+	DEFINE_HANDLERS(rfc4106, suffix, backend)
 
-static struct aead_alg aead_algs[] = {
-	{
-		.base.cra_name		= "gcm(rc6)",
-		.base.cra_driver_name	= "gcm-rc6-avx2",
-		.base.cra_priority	= RC6_PRIORITY_GCM,
-		.base.cra_blocksize	= 1,
-		.base.cra_ctxsize	= sizeof(struct rc6_gcm_key),
-		.base.cra_module	= THIS_MODULE,
-		.ivsize			= RC6_GCM_IV_SIZE,
-		.chunksize		= RC6_BLOCK_SIZE,
-		.maxauthsize		= RC6_GCM_TAG_SIZE,
-		.setkey			= gcm_setkey,
-		.setauthsize		= gcm_setauthsize,
-		.encrypt		= gcm_encrypt,
-		.decrypt		= gcm_decrypt,
-	}, {
-		.base.cra_name		= "rfc4106(gcm(rc6))",
-		.base.cra_driver_name	= "rfc4106-gcm-rc6-avx2",
-		.base.cra_priority	= RC6_PRIORITY_RFC4106,
-		.base.cra_blocksize	= 1,
-		.base.cra_ctxsize	= sizeof(struct rc6_rfc4106_ctx),
-		.base.cra_module	= THIS_MODULE,
-		.ivsize			= GCM_RFC4106_IV_SIZE,
-		.chunksize		= RC6_BLOCK_SIZE,
-		.maxauthsize		= RC6_GCM_TAG_SIZE,
-		.setkey			= rfc4106_setkey,
-		.setauthsize		= rfc4106_setauthsize,
-		.encrypt		= rfc4106_encrypt,
-		.decrypt		= rfc4106_decrypt,
-	},
-};
+RC6_FOR_EACH_GCM_BACKEND(DEFINE_BOTH_MODES)
 
-static int registered;
+#define RC6_AEAD(mode, suffix)							\
+	.base.cra_blocksize	= 1,						\
+	.base.cra_module	= THIS_MODULE,					\
+	.chunksize		= RC6_BLOCK_SIZE,				\
+	.maxauthsize		= RC6_GCM_TAG_SIZE,				\
+	.setkey			= mode##_setkey,				\
+	.setauthsize		= mode##_setauthsize,				\
+	.encrypt		= mode##_encrypt_##suffix,			\
+	.decrypt		= mode##_decrypt_##suffix
+
+#define RC6_AEADS(suffix, backend, ...)						\
+[backend] = {									\
+	{									\
+		RC6_AEAD(gcm, suffix),						\
+		.base.cra_name		= "gcm(rc6)",				\
+		.base.cra_driver_name	= "gcm-rc6-" #suffix,			\
+		.base.cra_priority	= RC6_PRIORITY_GCM_OVER_CTR,		\
+		.base.cra_ctxsize	= sizeof(struct rc6_gcm_key),		\
+		.ivsize			= RC6_GCM_IV_SIZE,			\
+	}, {									\
+		RC6_AEAD(rfc4106, suffix),					\
+		.base.cra_name		= "rfc4106(gcm(rc6))",			\
+		.base.cra_driver_name	= "rfc4106-gcm-rc6-" #suffix,		\
+		.base.cra_priority	= RC6_PRIORITY_RFC4106_OVER_CTR,	\
+		.base.cra_ctxsize	= sizeof(struct rc6_rfc4106_ctx),	\
+		.ivsize			= GCM_RFC4106_IV_SIZE,			\
+	},									\
+},
+
+/* The priorities here are relative. Registration adds the back end's own. */
+static struct aead_alg algs[RC6_BACKEND_COUNT][2] = { RC6_FOR_EACH_GCM_BACKEND(RC6_AEADS) };
+static int registered[RC6_BACKEND_COUNT];
 
 int __init rc6_register_aeads(void)
 {
-	if (!rc6_cpu_has_avx2_clmul())
-		return 0;
+	enum rc6_backend backend;
 
-	for (; registered < ARRAY_SIZE(aead_algs); registered++) {
-		int err = crypto_register_aead(&aead_algs[registered]);
+	rc6_for_each_usable_backend(backend) {
+		if (!rc6_backend_has_gcm(backend))
+			continue;
+		for (; registered[backend] < ARRAY_SIZE(algs[0]); registered[backend]++) {
+			struct aead_alg *alg = &algs[backend][registered[backend]];
+			int err;
 
-		if (err)
-			return err;
+			alg->base.cra_priority += rc6_backend_priority(backend);
+			err = crypto_register_aead(alg);
+			if (err)
+				return err;
+		}
 	}
 	return 0;
 }
 
 void rc6_unregister_aeads(void)
 {
-	crypto_unregister_aeads(aead_algs, registered);
+	int backend = RC6_BACKEND_COUNT;
+
+	while (backend--)
+		crypto_unregister_aeads(algs[backend], registered[backend]);
 }

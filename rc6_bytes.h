@@ -21,7 +21,7 @@ static __always_inline void xor_bytes(u8 *dst, const u8 *a, const u8 *b, unsigne
 		dst[i] = a[i] ^ b[i];
 }
 
-/* Block by block: for a few blocks this is far quicker than a "rep stos". */
+/* One memset() would become a "rep stos", which is slow to start for a few blocks. */
 static __always_inline void wipe_blocks(u8 *buffer, unsigned int len)
 {
 	unsigned int i;

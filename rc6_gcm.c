@@ -4,16 +4,19 @@
 #include "rc6_bytes.h"
 #include "rc6_gcm.h"
 #include "rc6_modes.h"
-#include "rc6-asm/avx2.h"
 
-/* Counter 1 masks the tag. Lengths are 32 bits, so the count never wraps. */
+/*
+ * Block 1 of the keystream masks the tag, and the text starts at block 2. A
+ * length has 32 bits, so the count of blocks never wraps.
+ */
 #define GCM_TAG_COUNTER		1
 #define GCM_FIRST_COUNTER	2
 
-/* With the tag's mask, this much text fills two groups of the assembly. */
+/* A text up to this long is encrypted in the same pass as the tag's mask. */
 #define GCM_SHORT_TEXT		(15 * RC6_BLOCK_SIZE)
-/* Up to this many blocks are quicker in scalar code than padded to a group. */
+/* Up to this many blocks are quicker in scalar code than padded for the assembly. */
 #define GCM_SCALAR_BLOCKS	3
+#define GCM_PADDED_SIZE		(8 * RC6_BLOCK_SIZE)
 
 int rc6_gcm_set_key(struct rc6_gcm_key *key, const u8 *raw, unsigned int len)
 {
@@ -44,9 +47,9 @@ void rc6_gcm_start(struct rc6_gcm_state *state, const struct rc6_gcm_key *key,
 }
 
 void rc6_gcm_add_aad(struct rc6_gcm_state *state, const u8 *aad, unsigned int len,
-		     bool simd)
+		     struct rc6_gcm_impl impl)
 {
-	rc6_ghash_update(&state->key->ghash, state->hash, aad, len, simd);
+	rc6_ghash_update(&state->key->ghash, state->hash, aad, len, impl.ghash);
 	state->aad_len += len;
 }
 
@@ -61,7 +64,7 @@ static void gcm_counter_block(u8 *block, const struct rc6_gcm_state *state, u32 
  * made along with a short text, or with the partial block of a long one.
  */
 static void gcm_ctr_with_mask(struct rc6_gcm_state *state, u8 *dst, const u8 *src,
-			      unsigned int len, bool simd)
+			      unsigned int len, enum rc6_backend backend)
 {
 	u32 count = get_unaligned_be32(state->counter + RC6_GCM_IV_SIZE);
 	unsigned int nblocks = 1 + DIV_ROUND_UP(len, RC6_BLOCK_SIZE);
@@ -69,13 +72,13 @@ static void gcm_ctr_with_mask(struct rc6_gcm_state *state, u8 *dst, const u8 *sr
 	u8 blocks[RC6_BLOCK_SIZE + GCM_SHORT_TEXT];
 
 	put_unaligned_be32(count + nblocks - 1, state->counter + RC6_GCM_IV_SIZE);
-	if (simd && nblocks > GCM_SCALAR_BLOCKS && size < RC6_AVX2_MIN_BYTES)
-		size = RC6_AVX2_MIN_BYTES;
+	if (backend != RC6_GENERIC && nblocks > GCM_SCALAR_BLOCKS && size < GCM_PADDED_SIZE)
+		size = GCM_PADDED_SIZE;
 
 	gcm_counter_block(blocks, state, GCM_TAG_COUNTER);
 	for (i = RC6_BLOCK_SIZE; i < size; i += RC6_BLOCK_SIZE)
 		gcm_counter_block(blocks + i, state, count++);
-	rc6_encrypt_ecb(&state->key->cipher, blocks, blocks, size, NULL, simd);
+	rc6_encrypt_ecb(&state->key->cipher, blocks, blocks, size, NULL, backend);
 
 	memcpy(state->tag_mask, blocks, RC6_BLOCK_SIZE);
 	state->have_tag_mask = true;
@@ -84,39 +87,39 @@ static void gcm_ctr_with_mask(struct rc6_gcm_state *state, u8 *dst, const u8 *sr
 }
 
 static void gcm_ctr(struct rc6_gcm_state *state, u8 *dst, const u8 *src,
-		    unsigned int len, bool simd)
+		    unsigned int len, enum rc6_backend backend)
 {
 	unsigned int bulk = len > GCM_SHORT_TEXT ? round_down(len, RC6_BLOCK_SIZE) : 0;
 
 	if (bulk)
-		rc6_crypt_ctr(&state->key->cipher, dst, src, bulk, state->counter, simd);
+		rc6_crypt_ctr(&state->key->cipher, dst, src, bulk, state->counter, backend);
 	if (len > bulk)
-		gcm_ctr_with_mask(state, dst + bulk, src + bulk, len - bulk, simd);
+		gcm_ctr_with_mask(state, dst + bulk, src + bulk, len - bulk, backend);
 	state->text_len += len;
 }
 
 void rc6_gcm_encrypt(struct rc6_gcm_state *state, u8 *dst, const u8 *src,
-		     unsigned int len, bool simd)
+		     unsigned int len, struct rc6_gcm_impl impl)
 {
-	gcm_ctr(state, dst, src, len, simd);
-	rc6_ghash_update(&state->key->ghash, state->hash, dst, len, simd);
+	gcm_ctr(state, dst, src, len, impl.cipher);
+	rc6_ghash_update(&state->key->ghash, state->hash, dst, len, impl.ghash);
 }
 
 void rc6_gcm_decrypt(struct rc6_gcm_state *state, u8 *dst, const u8 *src,
-		     unsigned int len, bool simd)
+		     unsigned int len, struct rc6_gcm_impl impl)
 {
-	rc6_ghash_update(&state->key->ghash, state->hash, src, len, simd);
-	gcm_ctr(state, dst, src, len, simd);
+	rc6_ghash_update(&state->key->ghash, state->hash, src, len, impl.ghash);
+	gcm_ctr(state, dst, src, len, impl.cipher);
 }
 
-void rc6_gcm_finish(struct rc6_gcm_state *state, u8 *tag, bool simd)
+void rc6_gcm_finish(struct rc6_gcm_state *state, u8 *tag, struct rc6_gcm_impl impl)
 {
 	u8 bit_lengths[RC6_BLOCK_SIZE];
 
 	put_unaligned_be64((u64)state->aad_len * 8, bit_lengths);
 	put_unaligned_be64((u64)state->text_len * 8, bit_lengths + 8);
 	rc6_ghash_update(&state->key->ghash, state->hash, bit_lengths,
-			 sizeof(bit_lengths), simd);
+			 sizeof(bit_lengths), impl.ghash);
 
 	if (state->have_tag_mask) {
 		memcpy(tag, state->tag_mask, RC6_GCM_TAG_SIZE);

@@ -4,7 +4,7 @@
  *
  * Call start, then add_aad, then encrypt or decrypt, then finish. The data and
  * the text may each come in pieces, of which all but the last are whole blocks.
- * @simd is as for rc6_ghash_update(), and may change from call to call.
+ * The @impl may change from call to call.
  */
 #ifndef _RC6_GCM_H
 #define _RC6_GCM_H
@@ -13,6 +13,20 @@
 
 #define RC6_GCM_IV_SIZE		12
 #define RC6_GCM_TAG_SIZE	16
+
+/* The code that does each half of GCM. rc6_modes.h and rc6_ghash.h have the rules. */
+struct rc6_gcm_impl {
+	enum rc6_backend cipher;
+	enum rc6_ghash_impl ghash;
+};
+
+/* The fastest GCM on @backend. The portable one stays clear of the vector unit. */
+static __always_inline struct rc6_gcm_impl rc6_gcm_impl_for(enum rc6_backend backend)
+{
+	return (struct rc6_gcm_impl){
+		backend, backend == RC6_GENERIC ? RC6_GHASH_GENERIC : rc6_arch_best_ghash(),
+	};
+}
 
 struct rc6_gcm_key {
 	struct rc6_ctx cipher;
@@ -34,12 +48,12 @@ int rc6_gcm_set_key(struct rc6_gcm_key *key, const u8 *raw, unsigned int len);
 void rc6_gcm_start(struct rc6_gcm_state *state, const struct rc6_gcm_key *key,
 		   const u8 *iv);
 void rc6_gcm_add_aad(struct rc6_gcm_state *state, const u8 *aad, unsigned int len,
-		     bool simd);
+		     struct rc6_gcm_impl impl);
 void rc6_gcm_encrypt(struct rc6_gcm_state *state, u8 *dst, const u8 *src,
-		     unsigned int len, bool simd);
+		     unsigned int len, struct rc6_gcm_impl impl);
 void rc6_gcm_decrypt(struct rc6_gcm_state *state, u8 *dst, const u8 *src,
-		     unsigned int len, bool simd);
+		     unsigned int len, struct rc6_gcm_impl impl);
 /* Write the whole tag, and wipe the secrets in @state. */
-void rc6_gcm_finish(struct rc6_gcm_state *state, u8 *tag, bool simd);
+void rc6_gcm_finish(struct rc6_gcm_state *state, u8 *tag, struct rc6_gcm_impl impl);
 
 #endif /* _RC6_GCM_H */

@@ -38,7 +38,11 @@ int rc6_expand_key(struct rc6_ctx *key, const u8 *raw, unsigned int len)
 
 	steps = 3 * (nwords > RC6_ROUND_KEYS ? nwords : RC6_ROUND_KEYS);
 	for (i = 0, j = 0; steps; steps--) {
-		/* Add the older term first, while the newer is being computed. */
+		/*
+		 * The last step finished a before b, and this one needs its own a
+		 * only for the second sum. These partial sums can start early, and
+		 * hiding them stops the compiler from reordering the additions.
+		 */
 		u32 s_plus_a = key->s[i] + a;
 		u32 word_plus_b = words[j] + b;
 
@@ -74,12 +78,16 @@ static __always_inline void rc6_store(u8 *dst, struct rc6_state x)
 	put_unaligned_le32(x.d, dst + 12);
 }
 
-/* f(x) = x * (2x + 1) <<< 5, with both factors given */
+/* The paper's f(x) = x * (2x + 1) <<< 5. The caller passes 2x + 1 as @odd. */
 static __always_inline u32 rc6_f(u32 x, u32 odd)
 {
 	u32 f = rol32(x * odd, 5);
 
-	/* Or the compiler spends a register on computing f's low bits apart. */
+	/*
+	 * The low five bits of f are also a rotation count. If the compiler saw
+	 * where f came from, it would derive that count from the product with a
+	 * shift of its own, which needs a register that three blocks cannot spare.
+	 */
 	OPTIMIZER_HIDE_VAR(f);
 	return f;
 }
@@ -125,7 +133,7 @@ static __always_inline void rc6_interleave(const struct rc6_ctx *key, u8 *dst,
 	for (round = 1; round <= RC6_ROUNDS; round++) {
 #pragma GCC unroll 3
 		for (i = 0; i < ways; i++) {
-			/* Read round keys afresh: there is no register to keep them in. */
+			/* Make each block load the round keys, as no register is free for them. */
 			barrier();
 			x[i] = decrypt ? rc6_unround(x[i], last - 2 * round) :
 					 rc6_round(x[i], first + 2 * round);
@@ -144,7 +152,7 @@ static __always_inline void rc6_interleave(const struct rc6_ctx *key, u8 *dst,
 	}
 }
 
-/* f(x + key), with 2 * (x + key) + 1 computed beside the sum instead of after it */
+/* This is f(x + key). Both factors come straight from x, so neither waits for the other. */
 static __always_inline u32 rc6_f_of_sum(u32 x, u32 key)
 {
 	u32 odd_key = 2 * key + 1;
@@ -154,8 +162,9 @@ static __always_inline u32 rc6_f_of_sum(u32 x, u32 key)
 }
 
 /*
- * For a lone block only latency counts. Each round leaves adding its keys to
- * the next, which takes more instructions but puts fewer in a row.
+ * A lone block is as slow as its longest chain of dependent instructions. So a
+ * round does not add its keys, but passes them to the next, which folds them
+ * into f. That takes more instructions in all, but shortens the chain.
  */
 static __always_inline struct rc6_state rc6_encrypt_alone(struct rc6_state x, const u32 *s)
 {

@@ -9,7 +9,6 @@
 
 #include "rc6_bytes.h"
 #include "rc6_ghash.h"
-#include "rc6-asm/avx2.h"
 
 #define EVERY_FOURTH_BIT	0x1111111111111111ULL
 
@@ -96,10 +95,10 @@ void rc6_ghash_set_key(struct rc6_ghash_key *key, const u8 *h)
 }
 
 static void ghash_blocks(const struct rc6_ghash_key *key, u64 *hash, const u8 *src,
-			 unsigned int nblocks, bool simd)
+			 unsigned int nblocks, enum rc6_ghash_impl impl)
 {
-	if (RC6_HAVE_AVX2 && simd) {
-		rc6_clmul_ghash(key, hash, src, nblocks);
+	if (impl != RC6_GHASH_GENERIC) {
+		rc6_arch_ghash(impl, key, hash, src, nblocks);
 		return;
 	}
 	for (; nblocks; nblocks--, src += RC6_BLOCK_SIZE) {
@@ -111,16 +110,16 @@ static void ghash_blocks(const struct rc6_ghash_key *key, u64 *hash, const u8 *s
 }
 
 void rc6_ghash_update(const struct rc6_ghash_key *key, u64 *hash, const u8 *src,
-		      unsigned int len, bool simd)
+		      unsigned int len, enum rc6_ghash_impl impl)
 {
 	unsigned int tail = len % RC6_BLOCK_SIZE;
 
 	if (len >= RC6_BLOCK_SIZE)
-		ghash_blocks(key, hash, src, len / RC6_BLOCK_SIZE, simd);
+		ghash_blocks(key, hash, src, len / RC6_BLOCK_SIZE, impl);
 	if (tail) {
 		u8 padded[RC6_BLOCK_SIZE] = {};
 
 		memcpy(padded, src + len - tail, tail);
-		ghash_blocks(key, hash, padded, 1, simd);
+		ghash_blocks(key, hash, padded, 1, impl);
 	}
 }

@@ -3,7 +3,7 @@
 #ifndef _RC6_GHASH_H
 #define _RC6_GHASH_H
 
-#include "rc6.h"
+#include "rc6_backends.h"
 
 #define RC6_GHASH_POWERS	8
 
@@ -17,10 +17,11 @@ void rc6_ghash_set_key(struct rc6_ghash_key *key, const u8 *h);
 
 /*
  * Absorb @len bytes into @hash, which starts as two zero words. A partial
- * block is padded with zeros. @simd is as for the modes, plus PCLMULQDQ.
+ * block is padded with zeros. For any @impl but RC6_GHASH_GENERIC, a caller in
+ * the kernel must hold the vector unit.
  */
 void rc6_ghash_update(const struct rc6_ghash_key *key, u64 *hash, const u8 *src,
-		      unsigned int len, bool simd);
+		      unsigned int len, enum rc6_ghash_impl impl);
 
 /* XOR the 16-byte digest into @dst. */
 static inline void rc6_ghash_xor_digest(u8 *dst, const u64 *hash)

@@ -11,8 +11,9 @@
 #include "rc6_module.h"
 
 /*
- * Registering returns while testmgr's thread still holds the new driver, and a
- * module whose init fails is freed whoever holds it. One reference is init's.
+ * The kernel frees a module whose init fails, even if someone still holds a
+ * reference to it. The thread that tests a new driver does hold one for a moment
+ * after registration has returned, so wait until only init's own is left.
  */
 static void __init wait_until_unused(void)
 {
@@ -33,7 +34,7 @@ static int __init rc6_init(void)
 {
 	int err;
 
-	/* Before all else: in FIPS mode, registering from an unsigned module panics. */
+	/* This comes first: in FIPS mode, registering from an unsigned module panics. */
 	if (fips_enabled) {
 		pr_err("refusing to load: the kernel is in FIPS mode and RC6 is not FIPS-approved\n");
 		return -EPERM;
@@ -60,29 +61,29 @@ static void __exit rc6_exit(void)
 module_init(rc6_init);
 module_exit(rc6_exit);
 
-MODULE_DESCRIPTION("RC6 block cipher and its modes, portable and AVX2");
+MODULE_DESCRIPTION("RC6 block cipher and its modes");
 MODULE_LICENSE("GPL");
 
 /*
  * One module answers to every name: once the kernel has built a mode from a
  * template, it never looks for a module with a faster one.
  */
+#define MODE_ALIASES(suffix, ...)			\
+	MODULE_ALIAS_CRYPTO("rc6-" #suffix);		\
+	MODULE_ALIAS_CRYPTO("ecb-rc6-" #suffix);	\
+	MODULE_ALIAS_CRYPTO("cbc-rc6-" #suffix);	\
+	MODULE_ALIAS_CRYPTO("ctr-rc6-" #suffix);	\
+	MODULE_ALIAS_CRYPTO("xts-rc6-" #suffix);
+#define GCM_ALIASES(suffix, ...)			\
+	MODULE_ALIAS_CRYPTO("gcm-rc6-" #suffix);	\
+	MODULE_ALIAS_CRYPTO("rfc4106-gcm-rc6-" #suffix);
+
 MODULE_ALIAS_CRYPTO("rc6");
-MODULE_ALIAS_CRYPTO("rc6-generic");
-MODULE_ALIAS_CRYPTO("rc6-avx2");
 MODULE_ALIAS_CRYPTO("ecb(rc6)");
-MODULE_ALIAS_CRYPTO("ecb-rc6-generic");
-MODULE_ALIAS_CRYPTO("ecb-rc6-avx2");
 MODULE_ALIAS_CRYPTO("cbc(rc6)");
-MODULE_ALIAS_CRYPTO("cbc-rc6-generic");
-MODULE_ALIAS_CRYPTO("cbc-rc6-avx2");
 MODULE_ALIAS_CRYPTO("ctr(rc6)");
-MODULE_ALIAS_CRYPTO("ctr-rc6-generic");
-MODULE_ALIAS_CRYPTO("ctr-rc6-avx2");
 MODULE_ALIAS_CRYPTO("xts(rc6)");
-MODULE_ALIAS_CRYPTO("xts-rc6-generic");
-MODULE_ALIAS_CRYPTO("xts-rc6-avx2");
 MODULE_ALIAS_CRYPTO("gcm(rc6)");
-MODULE_ALIAS_CRYPTO("gcm-rc6-avx2");
 MODULE_ALIAS_CRYPTO("rfc4106(gcm(rc6))");
-MODULE_ALIAS_CRYPTO("rfc4106-gcm-rc6-avx2");
+RC6_FOR_EACH_BACKEND(MODE_ALIASES)
+RC6_FOR_EACH_GCM_BACKEND(GCM_ALIASES)

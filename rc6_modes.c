@@ -3,7 +3,6 @@
 
 #include "rc6_bytes.h"
 #include "rc6_modes.h"
-#include "rc6-asm/avx2.h"
 
 /* The portable modes pass this much at a time through a stack buffer. */
 #define RC6_BUFFER_BLOCKS	12
@@ -11,23 +10,18 @@
 
 DEFINE_STACK_WIPE(wipe_block_frames, 256)
 
-/* Interleaved blocks overflow the registers; a lone one does not. */
+/* The compiler spills state when it interleaves blocks, but not for a lone one. */
 static __always_inline void wipe_spills(unsigned int len)
 {
 	if (len > RC6_BLOCK_SIZE)
 		wipe_block_frames();
 }
 
-static __always_inline bool use_avx2(bool simd, unsigned int len)
-{
-	return RC6_HAVE_AVX2 && simd && len >= RC6_AVX2_MIN_BYTES;
-}
-
 void rc6_encrypt_ecb(const struct rc6_ctx *key, u8 *dst, const u8 *src,
-		     unsigned int len, u8 *iv, bool simd)
+		     unsigned int len, u8 *iv, enum rc6_backend backend)
 {
-	if (use_avx2(simd, len)) {
-		rc6_avx2_ecb_encrypt(key, dst, src, len);
+	if (rc6_arch_takes(backend, len)) {
+		rc6_arch_call(backend, ecb_encrypt, key, dst, src, len);
 	} else {
 		rc6_encrypt_blocks(key, dst, src, len / RC6_BLOCK_SIZE);
 		wipe_spills(len);
@@ -35,10 +29,10 @@ void rc6_encrypt_ecb(const struct rc6_ctx *key, u8 *dst, const u8 *src,
 }
 
 void rc6_decrypt_ecb(const struct rc6_ctx *key, u8 *dst, const u8 *src,
-		     unsigned int len, u8 *iv, bool simd)
+		     unsigned int len, u8 *iv, enum rc6_backend backend)
 {
-	if (use_avx2(simd, len)) {
-		rc6_avx2_ecb_decrypt(key, dst, src, len);
+	if (rc6_arch_takes(backend, len)) {
+		rc6_arch_call(backend, ecb_decrypt, key, dst, src, len);
 	} else {
 		rc6_decrypt_blocks(key, dst, src, len / RC6_BLOCK_SIZE);
 		wipe_spills(len);
@@ -46,7 +40,7 @@ void rc6_decrypt_ecb(const struct rc6_ctx *key, u8 *dst, const u8 *src,
 }
 
 void rc6_encrypt_cbc(const struct rc6_ctx *key, u8 *dst, const u8 *src,
-		     unsigned int len, u8 *iv, bool simd)
+		     unsigned int len, u8 *iv, enum rc6_backend backend)
 {
 	rc6_encrypt_chain(key, dst, src, len / RC6_BLOCK_SIZE, iv);
 }
@@ -74,10 +68,10 @@ static void cbc_decrypt_generic(const struct rc6_ctx *key, u8 *dst, const u8 *sr
 }
 
 void rc6_decrypt_cbc(const struct rc6_ctx *key, u8 *dst, const u8 *src,
-		     unsigned int len, u8 *iv, bool simd)
+		     unsigned int len, u8 *iv, enum rc6_backend backend)
 {
-	if (use_avx2(simd, len))
-		rc6_avx2_cbc_decrypt(key, dst, src, len, iv);
+	if (rc6_arch_takes(backend, len))
+		rc6_arch_call(backend, cbc_decrypt, key, dst, src, len, iv);
 	else
 		cbc_decrypt_generic(key, dst, src, len, iv);
 }
@@ -109,19 +103,19 @@ static void ctr_generic(const struct rc6_ctx *key, u8 *dst, const u8 *src,
 }
 
 void rc6_crypt_ctr(const struct rc6_ctx *key, u8 *dst, const u8 *src,
-		   unsigned int len, u8 *iv, bool simd)
+		   unsigned int len, u8 *iv, enum rc6_backend backend)
 {
 	/*
 	 * The assembly counts in 32 bits, so stop it where those wrap. That
 	 * tells an observer something of the counter, which is no secret.
 	 */
-	while (use_avx2(simd, len)) {
+	while (rc6_arch_takes(backend, len)) {
 		u64 until_wrap = (u64)U32_MAX + 1 - get_unaligned_be32(iv + 12);
 		unsigned int nblocks = min_t(u64, len / RC6_BLOCK_SIZE, until_wrap);
 		unsigned int n = nblocks * RC6_BLOCK_SIZE;
 
-		if (n >= RC6_AVX2_MIN_BYTES) {
-			rc6_avx2_ctr32(key, dst, src, n, iv);
+		if (rc6_arch_takes(backend, n)) {
+			rc6_arch_call(backend, ctr32, key, dst, src, n, iv);
 			if (nblocks == until_wrap)
 				ctr_add(iv, iv, 1ULL << 32);
 		} else {
@@ -192,30 +186,31 @@ static void xts_steal(const struct rc6_ctx *key, u8 *dst, const u8 *src,
 }
 
 static __always_inline void xts_crypt(const struct rc6_ctx *key, u8 *dst, const u8 *src,
-				      unsigned int len, u8 *tweak, bool simd, bool decrypt)
+				      unsigned int len, u8 *tweak, enum rc6_backend backend,
+				      bool decrypt)
 {
 	unsigned int tail = len % RC6_BLOCK_SIZE;
 	unsigned int bulk = tail ? len - tail - RC6_BLOCK_SIZE : len;
 
-	if (!use_avx2(simd, bulk))
+	if (!rc6_arch_takes(backend, bulk))
 		xts_generic(key, dst, src, bulk, tweak, decrypt);
 	else if (decrypt)
-		rc6_avx2_xts_decrypt(key, dst, src, bulk, tweak);
+		rc6_arch_call(backend, xts_decrypt, key, dst, src, bulk, tweak);
 	else
-		rc6_avx2_xts_encrypt(key, dst, src, bulk, tweak);
+		rc6_arch_call(backend, xts_encrypt, key, dst, src, bulk, tweak);
 
 	if (tail)
 		xts_steal(key, dst + bulk, src + bulk, tail, tweak, decrypt);
 }
 
 void rc6_encrypt_xts(const struct rc6_ctx *key, u8 *dst, const u8 *src,
-		     unsigned int len, u8 *iv, bool simd)
+		     unsigned int len, u8 *iv, enum rc6_backend backend)
 {
-	xts_crypt(key, dst, src, len, iv, simd, false);
+	xts_crypt(key, dst, src, len, iv, backend, false);
 }
 
 void rc6_decrypt_xts(const struct rc6_ctx *key, u8 *dst, const u8 *src,
-		     unsigned int len, u8 *iv, bool simd)
+		     unsigned int len, u8 *iv, enum rc6_backend backend)
 {
-	xts_crypt(key, dst, src, len, iv, simd, true);
+	xts_crypt(key, dst, src, len, iv, backend, true);
 }

@@ -3,19 +3,19 @@
  * ECB, CBC, CTR and XTS over contiguous memory.
  *
  * @len is in bytes. @iv is 16 bytes and is advanced, so that a message can be
- * split between calls at any block boundary; ECB ignores it. @simd allows the
- * assembly: the CPU must have AVX2 and, in the kernel, the caller must hold
- * the FPU. The result is the same either way.
+ * split between calls at any block boundary; ECB ignores it. @backend must be
+ * usable on this CPU, and for any but RC6_GENERIC a caller in the kernel must
+ * hold the vector unit. Every back end gives the same result.
  */
 #ifndef _RC6_MODES_H
 #define _RC6_MODES_H
 
-#include "rc6.h"
+#include "rc6_backends.h"
 
 typedef void rc6_mode_fn(const struct rc6_ctx *key, u8 *dst, const u8 *src,
-			 unsigned int len, u8 *iv, bool simd);
+			 unsigned int len, u8 *iv, enum rc6_backend backend);
 
-/* Whole blocks only. CBC encryption is serial and ignores @simd. */
+/* Whole blocks only. CBC encryption is serial and ignores @backend. */
 rc6_mode_fn rc6_encrypt_ecb, rc6_decrypt_ecb;
 rc6_mode_fn rc6_encrypt_cbc, rc6_decrypt_cbc;
 

@@ -3,31 +3,34 @@
 #ifndef _RC6_MODULE_H
 #define _RC6_MODULE_H
 
+#include "rc6_backends.h"
+
 /*
- * A template instance inherits the priority of what it wraps, or for GCM the
- * mean of CTR's and GHASH's (400 at most). Each driver ranks above every
- * instance that could be built from the ones before it.
+ * The kernel can build each of our modes from a template, and such an instance
+ * must never outrank our own driver. An instance inherits the priority of what
+ * it wraps, so XTS ranks a little above the ECB that its template would use,
+ * and RFC 4106 a little above GCM. The GCM template takes the mean of CTR's
+ * priority and GHASH's, which is 400 at most.
  */
 #define RC6_PRIORITY_CIPHER		100
-#define RC6_PRIORITY_GENERIC		200
-#define RC6_PRIORITY_GENERIC_XTS	210
-#define RC6_PRIORITY_AVX2		400
-#define RC6_PRIORITY_AVX2_XTS		410
-#define RC6_PRIORITY_GCM		500
-#define RC6_PRIORITY_RFC4106		510
+#define RC6_PRIORITY_XTS_OVER_ECB	10
+#define RC6_PRIORITY_GCM_OVER_CTR	100
+#define RC6_PRIORITY_RFC4106_OVER_CTR	110
 
 int rc6_run_selftests(void);
 
 /*
- * Each registers the drivers that this CPU can run, and stops at an error
- * without undoing anything. Its partner unregisters whatever it got to.
+ * The register functions add the drivers that this CPU can run. If one driver
+ * fails, they return its error and leave the earlier ones registered. The
+ * unregister functions remove exactly those that were added, so they serve both
+ * after such a failure and when the module is unloaded.
  */
 int rc6_register_cipher(void);
 int rc6_register_skciphers(void);
 void rc6_unregister_cipher(void);
 void rc6_unregister_skciphers(void);
 
-#ifdef CONFIG_X86_64
+#ifdef CONFIG_CRYPTO_RC6_GCM
 int rc6_register_aeads(void);
 void rc6_unregister_aeads(void);
 #else

@@ -16,13 +16,7 @@
 #include "rc6_gcm.h"
 #include "rc6_modes.h"
 #include "rc6_module.h"
-#include "rc6-asm/simd.h"
-
-/* 61 blocks make a full batch, and one whose last group overlaps. */
-#define WHOLE_LEN	(61 * RC6_BLOCK_SIZE)
-#define RAGGED_LEN	(WHOLE_LEN + 5)
-#define KEY_LEN		32
-#define AAD_LEN		21
+#include "rc6_selftest_answers.h"
 
 /*
  * Byte i of the plaintext is i mod 251, and its start doubles as the keys and
@@ -44,13 +38,11 @@ struct mode_test {
 };
 
 static const struct mode_test mode_tests[] __initconst = {
-	{ "ecb", rc6_encrypt_ecb, rc6_decrypt_ecb, WHOLE_LEN, 0x4ab700fb1915f417 },
-	{ "cbc", rc6_encrypt_cbc, rc6_decrypt_cbc, WHOLE_LEN, 0x22bccf028667adeb },
-	{ "ctr", rc6_crypt_ctr, rc6_crypt_ctr, RAGGED_LEN, 0xe83273ec275aae98 },
-	{ "xts", rc6_encrypt_xts, rc6_decrypt_xts, RAGGED_LEN, 0xabff4eb4bfb05657 },
+	{ "ecb", rc6_encrypt_ecb, rc6_decrypt_ecb, WHOLE_LEN, ECB_DIGEST },
+	{ "cbc", rc6_encrypt_cbc, rc6_decrypt_cbc, WHOLE_LEN, CBC_DIGEST },
+	{ "ctr", rc6_crypt_ctr, rc6_crypt_ctr, RAGGED_LEN, CTR_DIGEST },
+	{ "xts", rc6_encrypt_xts, rc6_decrypt_xts, RAGGED_LEN, XTS_DIGEST },
 };
-
-#define GCM_DIGEST	0xd51c8809d50efc9c
 
 /* As a counter, this carries through all 128 bits after three blocks. */
 static const u8 test_iv[RC6_BLOCK_SIZE] __initconst = { [0 ... 14] = 0xff, 0xfd };
@@ -83,29 +75,30 @@ static bool __init cipher_works(struct workspace *w)
 }
 
 static void __init run_mode(struct workspace *w, const struct mode_test *test,
-			    rc6_mode_fn *mode, const u8 *src, bool simd)
+			    rc6_mode_fn *mode, const u8 *src, enum rc6_backend backend)
 {
 	u8 iv[RC6_BLOCK_SIZE];
 
 	memcpy(iv, test_iv, sizeof(iv));
 	if (test->encrypt == rc6_encrypt_xts)
 		rc6_encrypt_block(&w->tweak_key, iv, iv);
-	mode(&w->key, w->text, src, test->len, iv, simd);
+	mode(&w->key, w->text, src, test->len, iv, backend);
 }
 
-static bool __init mode_works(struct workspace *w, const struct mode_test *test, bool simd)
+static bool __init mode_works(struct workspace *w, const struct mode_test *test,
+			      enum rc6_backend backend)
 {
 	rc6_expand_key(&w->key, w->plain, KEY_LEN);
 	rc6_expand_key(&w->tweak_key, w->plain + KEY_LEN, KEY_LEN);
 
-	run_mode(w, test, test->encrypt, w->plain, simd);
+	run_mode(w, test, test->encrypt, w->plain, backend);
 	if (fnv1a(w->text, test->len) != test->digest)
 		return false;
-	run_mode(w, test, test->decrypt, w->text, simd);
+	run_mode(w, test, test->decrypt, w->text, backend);
 	return !memcmp(w->text, w->plain, test->len);
 }
 
-static bool __init gcm_works(struct workspace *w, bool simd)
+static bool __init gcm_works(struct workspace *w, struct rc6_gcm_impl impl)
 {
 	u8 *tag = w->text + RAGGED_LEN, tag_again[RC6_GCM_TAG_SIZE];
 	struct rc6_gcm_state state;
@@ -113,59 +106,71 @@ static bool __init gcm_works(struct workspace *w, bool simd)
 	rc6_gcm_set_key(&w->gcm_key, w->plain, KEY_LEN);
 
 	rc6_gcm_start(&state, &w->gcm_key, test_iv);
-	rc6_gcm_add_aad(&state, w->plain, AAD_LEN, simd);
-	rc6_gcm_encrypt(&state, w->text, w->plain, RAGGED_LEN, simd);
-	rc6_gcm_finish(&state, tag, simd);
+	rc6_gcm_add_aad(&state, w->plain, AAD_LEN, impl);
+	rc6_gcm_encrypt(&state, w->text, w->plain, RAGGED_LEN, impl);
+	rc6_gcm_finish(&state, tag, impl);
 	if (fnv1a(w->text, sizeof(w->text)) != GCM_DIGEST)
 		return false;
 
 	rc6_gcm_start(&state, &w->gcm_key, test_iv);
-	rc6_gcm_add_aad(&state, w->plain, AAD_LEN, simd);
-	rc6_gcm_decrypt(&state, w->text, w->text, RAGGED_LEN, simd);
-	rc6_gcm_finish(&state, tag_again, simd);
+	rc6_gcm_add_aad(&state, w->plain, AAD_LEN, impl);
+	rc6_gcm_decrypt(&state, w->text, w->text, RAGGED_LEN, impl);
+	rc6_gcm_finish(&state, tag_again, impl);
 	return !memcmp(w->text, w->plain, RAGGED_LEN) &&
 	       !memcmp(tag, tag_again, sizeof(tag_again));
 }
 
 /* Returns the name of the first thing that is wrong, or NULL. */
-static const char * __init find_failure(struct workspace *w, bool simd)
+static const char * __init find_failure(struct workspace *w, enum rc6_backend backend)
 {
 	unsigned int i;
 
 	if (!cipher_works(w))
 		return "cipher";
 	for (i = 0; i < ARRAY_SIZE(mode_tests); i++)
-		if (!mode_works(w, &mode_tests[i], simd))
+		if (!mode_works(w, &mode_tests[i], backend))
 			return mode_tests[i].name;
-	if (rc6_cpu_has_avx2_clmul() && !gcm_works(w, simd))
+	/* The portable GCM has no driver, but the others fall back on it. */
+	if (IS_ENABLED(CONFIG_CRYPTO_RC6_GCM) &&
+	    (backend == RC6_GENERIC || rc6_backend_has_gcm(backend)) &&
+	    !gcm_works(w, rc6_gcm_impl_for(backend)))
 		return "gcm";
 	return NULL;
+}
+
+static int __init test_backend(struct workspace *w, enum rc6_backend backend)
+{
+	struct rc6_vector_unit unit;
+	const char *failed;
+
+	if (backend == RC6_GENERIC) {
+		failed = find_failure(w, backend);
+	} else {
+		failed = rc6_vector_unit_take(&unit) ? find_failure(w, backend) : "vector unit";
+		rc6_vector_unit_give_back(&unit);
+	}
+	if (!failed)
+		return 0;
+
+	pr_err("refusing to load: the %s self-test failed in the %s code\n", failed,
+	       rc6_backend_label(backend));
+	return -ELIBBAD;
 }
 
 int __init rc6_run_selftests(void)
 {
 	struct workspace *w = kmalloc(sizeof(*w), GFP_KERNEL);
-	const char *failed;
-	bool simd = false;
+	enum rc6_backend backend;
 	unsigned int i;
+	int err = 0;
 
 	if (!w)
 		return -ENOMEM;
 	for (i = 0; i < sizeof(w->plain); i++)
 		w->plain[i] = i % 251;
 
-	failed = find_failure(w, false);
-	if (!failed && rc6_cpu_has_avx2()) {
-		simd = rc6_simd_begin();
-		failed = simd ? find_failure(w, true) : "FPU access";
-		rc6_simd_end(simd);
-	}
+	rc6_for_each_usable_backend(backend)
+		err = err ?: test_backend(w, backend);
 	kfree(w);
-
-	if (failed) {
-		pr_err("refusing to load: the %s self-test failed in the %s code\n",
-		       failed, simd ? "AVX2" : "portable");
-		return -ELIBBAD;
-	}
-	return 0;
+	return err;
 }

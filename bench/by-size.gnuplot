@@ -16,6 +16,10 @@ set style data linespoints
 # The rows of one implementation's encryption in one mode
 rows(name, mode) = sprintf("< grep '^%s,%s,encrypt,' '%s'", name, mode, ARG1)
 
+# Our back ends in assembly that this CPU ran, and how the key spells them
+vector = system(sprintf("sed -n '/^rc6-generic,/d; s/^rc6-\\([^,]*\\),.*/\\1/p' '%s' | uniq", ARG1))
+title_of(backend) = "RC6, " . system(sprintf("echo %s | tr a-z A-Z", backend))
+
 set multiplot layout 1,2
 set title "CTR"
 set ylabel "cycles per byte (lower is faster)"
@@ -23,13 +27,19 @@ plot rows("libtomcrypt-rc6", "ctr") using 4:5 title "RC6, libtomcrypt" lc "#7777
      rows("rc6-generic", "ctr") using 4:5 title "RC6, portable" lc "#56b4e9" lw 2 pt 5, \
      rows("openssl-aes256-noaesni", "ctr") using 4:5 title "AES-256, no AES-NI" lc "#e69f00" pt 8, \
      rows("libgcrypt-serpent", "ctr") using 4:5 title "Serpent" lc "#009e73" pt 10, \
-     rows("rc6-avx2", "ctr") using 4:5 title "RC6, AVX2" lc "#0072b2" lw 3 pt 7, \
+     for [i = 1:words(vector)] rows("rc6-" . word(vector, i), "ctr") using 4:5 \
+         title title_of(word(vector, i)) lc "#0072b2" lw 3 pt 7 dt i, \
      rows("openssl-aes256", "ctr") using 4:5 title "AES-256, AES-NI" lc "#d55e00" pt 9
 set title "Authenticated: GCM, or Poly1305 for ChaCha20"
 unset ylabel
 plot rows("cryptopp-rc6", "gcm") using 4:5 title "RC6, Crypto++" lc "#777777" pt 6, \
      rows("openssl-aes256-noaesni", "gcm") using 4:5 title "AES-256, no AES-NI" lc "#e69f00" pt 8, \
      rows("openssl-chacha20", "poly1305") using 4:5 title "ChaCha20" lc "#009e73" pt 10, \
-     rows("rc6-avx2", "gcm") using 4:5 title "RC6, AVX2" lc "#0072b2" lw 3 pt 7, \
+     for [i = 1:words(vector)] rows("rc6-" . word(vector, i), "gcm") using 4:5 \
+         title title_of(word(vector, i)) lc "#0072b2" lw 3 pt 7 dt i, \
      rows("openssl-aes256", "gcm") using 4:5 title "AES-256, AES-NI" lc "#d55e00" pt 9
-unset multiplot
+un# Our back ends in assembly that this CPU ran, and how the key spells them
+vector = system(sprintf("sed -n '/^rc6-generic,/d; s/^rc6-\\([^,]*\\),.*/\\1/p' '%s' | uniq", ARG1))
+title_of(backend) = "RC6, " . system(sprintf("echo %s | tr a-z A-Z", backend))
+
+set multiplot

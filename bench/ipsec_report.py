@@ -83,14 +83,14 @@ def print_by_sas(results: Results) -> None:
 def print_targets(results: Results) -> None:
     # Where AES has only tables to begin with, there is no separate contestant.
     tables = next((key[0] for key, s in results.items() if TABLE_AES_GCM in s.driver), "")
-    rows = [["RC6-GCM on AVX2", "over", "found", "target", "verdict"]]
+    rows = [["RC6-GCM", "over", "found", "target", "verdict"]]
     for size, peer, target in (
         ("1400", tables, 3.0),
         ("1400", "null", 0.5),
         ("64", "rc6-gcm-template", 1.0),
     ):
         ours, theirs = results.get(("rc6-gcm", size, 1)), results.get((peer, size, 1))
-        if ours and theirs and "gcm-rc6-avx2" in ours.driver:
+        if ours and theirs and "rfc4106-gcm-rc6-" in ours.driver:
             ratio = median(ours.pps) / median(theirs.pps)
             found, verdict = f"{ratio:.2f}x", "met" if ratio >= target else "MISSED"
         else:

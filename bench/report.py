@@ -22,6 +22,8 @@ Figures = dict[Cell, float]
 RC6_PEERS = ("cryptopp-rc6", "libtomcrypt-rc6")
 SIZES = (16, 64, 256, 512, 1424, 4096, 65536)
 KEY_SIZE = 32
+# In TARGETS, this stands for the fastest of our back ends.
+BEST = "best"
 MAIN_TABLES = ((("ctr",), "encrypt"), (("xts",), "encrypt"), (("gcm", "poly1305"), "encrypt"))
 ALL_TABLES = (
     *MAIN_TABLES,
@@ -33,16 +35,16 @@ ALL_TABLES = (
 
 # What, ours, the floor and the aim, as speed over the faster peer.
 TARGETS = (
-    ("CTR, 4 KiB", Cell("rc6-avx2", "ctr", "encrypt", 4096), 3.9, 5.0),
-    ("XTS encrypt, 4 KiB", Cell("rc6-avx2", "xts", "encrypt", 4096), 4.1, 5.5),
-    ("XTS decrypt, 4 KiB", Cell("rc6-avx2", "xts", "decrypt", 4096), 4.1, 5.5),
-    ("XTS encrypt, 512 B", Cell("rc6-avx2", "xts", "encrypt", 512), 3.7, 5.0),
-    ("XTS decrypt, 512 B", Cell("rc6-avx2", "xts", "decrypt", 512), 3.7, 5.0),
-    ("CBC decrypt, 4 KiB", Cell("rc6-avx2", "cbc", "decrypt", 4096), 3.2, 4.4),
+    ("CTR, 4 KiB", Cell(BEST, "ctr", "encrypt", 4096), 3.9, 5.0),
+    ("XTS encrypt, 4 KiB", Cell(BEST, "xts", "encrypt", 4096), 4.1, 5.5),
+    ("XTS decrypt, 4 KiB", Cell(BEST, "xts", "decrypt", 4096), 4.1, 5.5),
+    ("XTS encrypt, 512 B", Cell(BEST, "xts", "encrypt", 512), 3.7, 5.0),
+    ("XTS decrypt, 512 B", Cell(BEST, "xts", "decrypt", 512), 3.7, 5.0),
+    ("CBC decrypt, 4 KiB", Cell(BEST, "cbc", "decrypt", 4096), 3.2, 4.4),
     ("CBC encrypt, 4 KiB", Cell("rc6-generic", "cbc", "encrypt", 4096), 1.2, 1.3),
     ("Portable C, CTR, 4 KiB", Cell("rc6-generic", "ctr", "encrypt", 4096), 2.0, 2.3),
     ("Key set-up", Cell("rc6-generic", "setkey", "encrypt", KEY_SIZE), 0.9, 1.1),
-    ("GCM, 1424 B", Cell("rc6-avx2", "gcm", "encrypt", 1424), 0.75, 1.0),
+    ("GCM, 1424 B", Cell(BEST, "gcm", "encrypt", 1424), 0.75, 1.0),
 )
 
 
@@ -54,6 +56,12 @@ def read_figures(path: Path) -> Figures:
             )
             for row in csv.DictReader(file)
         }
+
+
+def vector_backends(figures: Figures) -> list[str]:
+    """Our back ends in assembly, the fastest first."""
+    names = {cell.name for cell in figures if cell.name.startswith("rc6-")} - {"rc6-generic"}
+    return sorted(names, key=lambda name: figures[Cell(name, "ctr", "encrypt", 4096)])
 
 
 def faster_rc6_peer(figures: Figures, cell: Cell) -> Cell:
@@ -86,6 +94,8 @@ def print_key_setup(figures: Figures) -> None:
 def print_targets(figures: Figures) -> None:
     rows = [["target", "peer", "speed", "floor", "aim", "verdict"]]
     for what, ours, floor, aim in TARGETS:
+        if ours.name == BEST:
+            ours = ours._replace(name=next(iter(vector_backends(figures)), BEST))
         if ours not in figures:
             rows.append([what, "", "", f"{floor}x", f"{aim}x", "not on this CPU"])
             continue
@@ -106,19 +116,17 @@ def print_limits(figures: Figures) -> None:
             if cell.name == name and size in (None, cell.size) and cell.mode != "setkey"
         ]
 
-    longer = [
-        (cell, cell._replace(size=4096))
-        for cell in figures
-        if cell.name == "rc6-avx2" and cell.size > 4096
-    ]
-    api = ("kernel-rc6-avx2", "kernel-bare-rc6-avx2")
-    limits = (
-        ("AVX2 over portable", 5, against("rc6-avx2", "rc6-generic")),
-        ("Up to 1 MiB over 4 KiB", 5, longer),
-        ("AVX2 over portable, in the kernel", 5, against(api[0], "kernel-rc6-generic")),
-        ("Crypto API over bare code, 4 KiB", 5, against(*api, 4096)),
-        ("Crypto API over bare code, 512 B", 12, against(*api, 512)),
-    )
+    limits = []
+    for name in vector_backends(figures):
+        longer = [(c, c._replace(size=4096)) for c in figures if c.name == name and c.size > 4096]
+        api = (f"kernel-{name}", f"kernel-bare-{name}")
+        limits += [
+            (f"{name} over portable", 5, against(name, "rc6-generic")),
+            (f"{name}, up to 1 MiB over 4 KiB", 5, longer),
+            (f"{name} over portable, in the kernel", 5, against(api[0], "kernel-rc6-generic")),
+            (f"{name}, crypto API over bare code, 4 KiB", 5, against(*api, 4096)),
+            (f"{name}, crypto API over bare code, 512 B", 12, against(*api, 512)),
+        ]
     rows = [["extra cost per byte", "worst case", "found", "limit", "verdict"]]
     for what, limit, pairs in limits:
         costs = [(100 * (figures[a] / figures[b] - 1), a) for a, b in pairs if b in figures]

@@ -46,7 +46,7 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
 say "Building the benchmark"
-logged "$WORK/bench.log" make -C "$TOP/bench" -j"$(nproc)" O="$WORK/bench"
+logged "$WORK/bench.log" make -C "$TOP/bench/user" -j"$(nproc)" O="$WORK/bench"
 say "Timing in user space"
 "$WORK/bench/bench" "$rounds" >"$scratch/csv"
 [[ $kernel == none ]] || "time_in_$kernel" >>"$scratch/csv"

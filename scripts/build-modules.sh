@@ -21,8 +21,8 @@ arm64)	command+=(ARCH=arm64 CROSS_COMPILE=aarch64-linux-gnu-) ;;
 esac
 
 lock "$dir"
-rsync -rcm --exclude=.git --include='*/' --include='*.[chS]' --include=Kbuild --exclude='*' \
-	"$TOP/" "$dir/"
+rsync -rcm --exclude=.git --include='*/' --include='*.[chS]' --include={Kbuild,sources.mk} \
+	--exclude='*' "$TOP/" "$dir/"
 # BTF is of no use here, and would need pahole.
 logged "$dir.log" "${command[@]}" CONFIG_DEBUG_INFO_BTF_MODULES= "$@" modules
 if grep -iE '(warning|error):' "$dir.log" | grep -v 'compiler differs' >&2; then

@@ -13,7 +13,7 @@ suite=${1:-}
 source=$("$TOP/scripts/get-strongswan.sh" "${suite:?which suite?}")
 dir=$CACHE/strongswan/$suite/patched
 patch=$TOP/patches/strongswan-rc6.patch
-# Nothing that needs another library.
+# These plugins need no other library, so the daemon runs in any userland.
 options=(--prefix=/opt/strongswan-rc6 --sysconfdir=/etc --disable-defaults --disable-static
 	 --disable-dependency-tracking --enable-{charon,ikev2,vici,kernel-netlink,socket-default}
 	 --enable-{random,nonce,aes,sha1,sha2,hmac,kdf,curve25519} CFLAGS=-O0)

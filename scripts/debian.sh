@@ -91,17 +91,18 @@ with_dependencies()
 
 # unpack DIR PACKAGE...: download the packages and extract their files.
 unpack()
-{
-	local dir=$1 debs deb
-
+(
+	dir=$1
 	shift
 	mkdir -p "$dir"
 	debs=$(mktemp -d "$CACHE/apt/download.XXXXXX")
-	(cd "$debs" && logged "$debs/log" apt-get download "$@")
-	for deb in "$debs"/*.deb; do
+	trap 'rm -rf "$debs"' EXIT
+	trap 'exit 130' INT TERM HUP
+	cd "$debs" || exit
+	logged "$dir.download.log" apt-get download "$@"
+	for deb in *.deb; do
 		dpkg-deb --fsys-tarfile "$deb" |
 			tar -x -C "$dir" --keep-directory-symlink --no-same-owner \
 			    --exclude=./usr/share/{doc,info,locale,man}
 	done
-	rm -r "$debs"
-}
+)

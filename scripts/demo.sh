@@ -9,16 +9,15 @@
 "$TOP/scripts/host-tools.sh" guest bench
 say "Kernels and guest programs are kept in $CACHE"
 "$TOP/scripts/get-kernel.sh" 6.12 >/dev/null
-say "Building the modules and the strongSwan plugin"
+say "Building the modules"
 "$TOP/scripts/build-modules.sh" 6.12 >/dev/null
-plugin=$("$TOP/scripts/strongswan-layer.sh" bookworm)
 
 if [[ $("$TOP/scripts/accelerator.sh") == kvm ]]; then
 	say "Booting a throwaway guest under KVM"
 else
 	say "Booting a throwaway guest; without KVM it is emulated, and slow"
 fi
-"$TOP/scripts/guest.sh" -k 6.12 -l "$plugin" scripts/guest/demo.sh
+"$TOP/scripts/guest.sh" -k 6.12 -w strongswan scripts/guest/demo.sh
 
 echo
 echo "3. Speed of the same code, outside the guest"

@@ -35,7 +35,8 @@ link_headers()
 	sed -i -E "s|([ =])/usr/src/|\1$dir/root/usr/src/|" "$dir/build/Makefile"
 }
 
-# fetch_stock SUITE FLAVOUR [TARGET]: through meta-packages, as releases move.
+# fetch_stock SUITE FLAVOUR [TARGET]: ask the meta-package for the current release,
+# because mirrors drop the older ones.
 fetch_stock()
 {
 	local suite=$1 flavour=$2 target=${3:+/$3} image release packages
@@ -60,7 +61,7 @@ fetch_stock()
 	prune_modules
 }
 
-# Only to build against. The kernel's build tools must be the host's.
+# We only cross-compile for arm64, so take its headers but the host's build tools.
 get_arm64_headers()
 {
 	local headers packages
@@ -85,7 +86,19 @@ get_stock()
 	mark_current "$dir" "$(cksum <"$module_list")"
 }
 
+# The makefile in "build" names the source by its absolute path, which changes
+# when the cache is moved or copied.
+follow_the_cache()
+{
+	local makefile=$dir/build/Makefile
+
+	[[ -f $makefile ]] && ! grep -qF "include $dir/" "$makefile" || return 0
+	sed -i -E "s|([ =])/[^ ]*/kernel/$name/|\1$dir/|" "$makefile"
+	[[ ! -L $dir/build/source ]] || ln -sfn "$dir/source" "$dir/build/source"
+}
+
 lock "$dir"
+follow_the_cache
 case $name in
 6.1)		get_stock bookworm amd64 ;;
 6.12)		get_stock bookworm 6.12-amd64 ;;

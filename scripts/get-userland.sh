@@ -13,8 +13,8 @@ suite=${1:-}
 [[ $suite == bookworm || $suite == trixie ]] ||
 	die "no userland '$suite'; choose bookworm or trixie"
 
-packages=$(words "$TOP/scripts/packages/guest")
-[[ $suite != trixie ]] || packages+=" $(words "$TOP/scripts/packages/guest-trixie")"
+packages=$(packages guest)
+[[ $suite != trixie ]] || packages+=" $(packages guest-trixie)"
 # A changed list gets a new folder: a running guest may be using the old one.
 dir=$CACHE/userland/$suite-$(cksum <<<"$packages" | cut -d' ' -f1)
 

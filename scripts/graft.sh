@@ -14,7 +14,7 @@ selftests=$tree/tools/testing/selftests
 [[ -f $tree/crypto/Kconfig && -f $tree/crypto/api.c && -f $selftests/lib.mk ]] ||
 	die "$tree is not a full Linux source tree"
 
-# By content, so that what has not changed is not built again.
+# Compare files by content, so that the kernel does not rebuild unchanged ones.
 copy()
 {
 	rsync --recursive --copy-links --checksum --perms --prune-empty-dirs --delete "$@"
@@ -27,9 +27,13 @@ add_line()
 	grep -qxF "$3" "$1" || die "found no place in $1 for: $3"
 }
 
-copy --exclude='*.mod.c' --include=/{Kbuild,Kconfig,.kunitconfig,'*.[ch]',rc6-asm/,tests/,tests/kunit/} \
-	--include=/{rc6-asm,tests/kunit}/'*.[chS]' --exclude='*' \
-	"$TOP/" "$tree/crypto/rc6"
+# This copies the wanted files and their folders, and removes any that are gone.
+{
+	module_sources
+	printf '%s\n' Kconfig .kunitconfig 'tests/kunit/*.[ch]'
+} | sed 's|^|/|' |
+	copy --exclude='*.mod.c' --include-from=- --include='*/' --exclude='*' \
+	     "$TOP/" "$tree/crypto/rc6"
 copy "$TOP/tests/selftests/" "$selftests/rc6"
 
 add_line "$tree/crypto/Kconfig" '/^config CRYPTO_SEED$/i' 'source "crypto/rc6/Kconfig"'

@@ -18,7 +18,16 @@ usage()
 	  -s COUNT    number of CPUs (1)
 	  -m MIB      memory (1536)
 	  -a TEXT     more kernel command line
+	  -e VAR=TEXT set this in the command's environment; may be repeated
 	  -l DIR      lay DIR over the guest's root; may be repeated
+	  -w PART     add one of these; may be repeated
+	                strongswan          our plugin, for the userland's charon
+	                strongswan-patched  that, and a patched charon in /opt
+	                rescue              rc6-rescue
+	                packaging           rc6-check and the scripts of "make install"
+	                signing-keys        the debug kernel's key and another, in /keys
+	                vectors             a copy of \$VECTORS, if that is set
+	                kselftest           the selftests, as a kernel tree installs them
 	  -o DIR      keep the guest's /out, which has its dmesg, in DIR
 	  -t SECONDS  time limit (1200)
 	END
@@ -26,7 +35,8 @@ usage()
 }
 
 name=6.12 suite='' cpu=max cpus=1 memory=1536 append='' layers=() out='' seconds=1200
-while getopts k:u:c:s:m:a:l:o:t: option; do
+parts=(helpers) variables=()
+while getopts k:u:c:s:m:a:e:l:w:o:t: option; do
 	case $option in
 	k) name=$OPTARG ;;
 	u) suite=$OPTARG ;;
@@ -34,6 +44,8 @@ while getopts k:u:c:s:m:a:l:o:t: option; do
 	s) cpus=$OPTARG ;;
 	m) memory=$OPTARG ;;
 	a) append+=" $OPTARG" ;;
+	e) variables+=("$OPTARG") ;;
+	w) parts+=("$OPTARG") ;;
 	l) layers+=("$OPTARG") ;;
 	o) out=$(realpath -m "$OPTARG") ;;
 	t) seconds=$OPTARG ;;
@@ -43,6 +55,7 @@ done
 shift $((OPTIND - 1))
 (($#)) || usage
 [[ -n $suite || $name != 7.3 ]] || suite=trixie
+suite=${suite:-bookworm}
 
 SPLAT='BUG:|WARNING:|Oops|UBSAN:|KASAN:|general protection fault|Kernel panic|kmemleak: [0-9]+ new'
 
@@ -58,26 +71,20 @@ install_modules()
 	depmod -b "$layer/usr" "$release"
 }
 
-# The selftests' helper programs are static, so they run in either userland.
-install_helpers()
-(
-	lock "$WORK/selftests"
-	logged "$WORK/selftests.log" make -C "$TOP/tests/selftests" OUTPUT="$WORK/selftests"
-	find "$WORK/selftests" -maxdepth 1 -type f -executable \
-		-exec cp -t "$layer/rc6/tests/selftests" {} +
-)
-
 make_layer()
 {
-	local extra
+	local part extra
 
 	rsync -a --exclude=.git --filter=':- .gitignore' "$TOP/" "$layer/rc6"
 	install_modules
-	install_helpers
+	for part in "${parts[@]}"; do
+		"$TOP/scripts/add-to-guest.sh" "$part" "$layer" "$suite"
+	done
+	[[ ! -d $layer/vectors ]] || variables+=(VECTORS=/vectors)
 	for extra in "${layers[@]}"; do
 		rsync -a --keep-dirlinks "$extra/" "$layer"
 	done
-	printf '%q ' "$@" >"$layer/command"
+	printf '%q ' env "${variables[@]}" "$@" >"$layer/command"
 }
 
 make_initramfs()
@@ -92,8 +99,26 @@ make_initramfs()
 		 awk '$1 == "insmod" && !seen[$2]++ { print $2 }')
 }
 
+# UML keeps its memory in a temporary file, which it must be able to execute.
+# Docker, for one, mounts /dev/shm so that it cannot.
+uml_memory_folder()
+{
+	local folder
+
+	for folder in /dev/shm "${TMPDIR:-/tmp}" "$run"; do
+		if [[ -w $folder && $(findmnt -no OPTIONS -T "$folder" | tail -n 1) != *noexec* ]]; then
+			echo "$folder"
+			return
+		fi
+	done
+	die "User-Mode Linux cannot start: /dev/shm, ${TMPDIR:-/tmp} and the cache are all noexec"
+}
+
 prepare_uml()
 {
+	local memory_folder
+
+	memory_folder=$(uml_memory_folder)
 	cat >"$initramfs/shares" <<-END
 	userland hostfs none ro,$userland
 	layer hostfs none ro,$layer
@@ -101,7 +126,8 @@ prepare_uml()
 	END
 	mkdir "$initramfs/dev"
 	# shellcheck disable=SC2206
-	boot=("$kernel/image" mem="${memory}M" rootfstype=hostfs rootflags="$initramfs" rw
+	boot=(env TMPDIR="$memory_folder" "$kernel/image" mem="${memory}M"
+	      rootfstype=hostfs rootflags="$initramfs" rw
 	      init=/init uml_dir="$run" con=null "con0=null,fd:3" $append)
 }
 
@@ -123,28 +149,30 @@ prepare_qemu()
 
 "$TOP/scripts/host-tools.sh" guest
 kernel=$("$TOP/scripts/get-kernel.sh" "$name")
-userland=$("$TOP/scripts/get-userland.sh" "${suite:-bookworm}")
+userland=$("$TOP/scripts/get-userland.sh" "$suite")
 release=$(<"$kernel/release")
 
 mkdir -p "$CACHE/run"
 run=$(mktemp -d "$CACHE/run/XXXXXX")
 guest_pid=
 trap '[[ -z $guest_pid ]] || kill "$guest_pid"; rm -rf "$run"' EXIT
+trap 'exit 130' INT TERM HUP
 layer=$run/layer initramfs=$run/initramfs out=${out:-$run/out}
 mkdir -p "$layer" "$initramfs/modules" "$out"
 rm -f "$out/status" "$out/dmesg"
 
 make_layer "$@"
 make_initramfs
-# Under emulation, the kernel's tests of its own ciphers take minutes, and a
-# program at a random address must be translated afresh each time it runs.
+# Under emulation, the kernel's tests of its own ciphers can take minutes; a later
+# cryptomgr.notests=0 turns them back on. And a program at a random address must
+# be translated afresh each time it runs.
 append="quiet loglevel=1 panic=-1 oops=panic log_buf_len=4M cryptomgr.notests norandmaps$append"
 if [[ $name == uml ]]; then prepare_uml; else prepare_qemu; fi
 
 # UML has its console on descriptor 3, and only chatters on stdout.
 exec 3>&1
 [[ $name != uml ]] || exec >/dev/null
-# A session of its own: UML signals its whole process group when it halts.
+# UML signals its whole process group when it halts, so give it a session of its own.
 setsid timeout -k 5 "$seconds" "${boot[@]}" </dev/null &
 guest_pid=$!
 wait "$guest_pid" || true

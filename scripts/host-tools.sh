@@ -2,14 +2,15 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # Usage: host-tools.sh GROUP...
-# Make sure that the host has the packages in scripts/packages/host-GROUP.
+# Make sure that the host has the packages under [host-GROUP] in packages.conf.
 # They are tools and libraries only: no kernel and no daemon.
 
 # shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/lib.sh"
 
-mapfile -t wanted < <(for group; do words "$TOP/scripts/packages/host-$group"; done | sort -u)
-((${#wanted[@]})) || die "no packages are listed for '$*'"
+(($#)) || die "usage: host-tools.sh GROUP..."
+listed=$(packages "${@/#/host-}" | sort -u)
+mapfile -t wanted <<<"$listed"
 [[ -z ${RC6_HAVE_TOOLS:-} ]] || exit 0
 
 command -v dpkg-query >/dev/null ||
@@ -33,8 +34,21 @@ if ((EUID)); then
 	as_root=(sudo "${as_root[@]}")
 fi
 
+install=(apt-get install -y --no-install-recommends --no-remove "${missing[@]}")
+
 say "Installing build tools on this machine: ${missing[*]}"
 lock "$CACHE/host-tools"
 logged "$CACHE/host-tools.log" "${as_root[@]}" apt-get update
-logged "$CACHE/host-tools.log" "${as_root[@]}" apt-get install -y --no-install-recommends \
-	-o DPkg::Lock::Timeout=600 "${missing[@]}"
+
+# A -dev package needs the very version of its library, so apt may have to upgrade
+# that library and all that is built with it. It shows the old version in brackets.
+logged "$CACHE/host-tools.log" env -u APT_CONFIG LC_ALL=C "${install[@]}" --simulate
+upgrades=$(awk '$1 == "Inst" && $3 ~ /^\[/ { print $2 }' "$CACHE/host-tools.log" | xargs)
+if [[ -n $upgrades ]]; then
+	say "For those, apt must also upgrade: $upgrades"
+	if [[ -t 0 && -t 2 ]]; then
+		say "Starting in 10 seconds; press Ctrl-C to leave this machine as it is"
+		sleep 10
+	fi
+fi
+logged "$CACHE/host-tools.log" "${as_root[@]}" "${install[@]}" -o DPkg::Lock::Timeout=600

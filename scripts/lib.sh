@@ -10,9 +10,9 @@ shopt -s inherit_errexit
 PATH=$PATH:/usr/sbin:/sbin
 TOP=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
 CACHE=$(realpath -m "${RC6_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/rc6-linux}")
-# What is built from this checkout stays apart from other checkouts' builds.
+# Builds record absolute paths, so each checkout and each place of the cache has its own.
 # shellcheck disable=SC2034
-WORK=$CACHE/work/$(cksum <<<"$TOP" | cut -d' ' -f1)
+WORK=$CACHE/work/$(cksum <<<"$TOP $CACHE" | cut -d' ' -f1)
 
 # Variables given to our own make must not reach the kernel's.
 unset MAKEFLAGS MFLAGS MAKELEVEL
@@ -71,8 +71,30 @@ mark_current()
 	echo "$2" >"$1/.made-from"
 }
 
-# words FILE: the words of a list file, without its comments.
+# words FILE: the words of a list file, one a line, without its comments.
 words()
 {
 	sed 's/#.*//' "$1" | tr -s '[:space:]' '\n' | sed '/^$/d'
 }
+
+# packages GROUP...: their packages in packages.conf, one a line.
+packages()
+{
+	local group
+
+	for group; do
+		awk -v heading="[$group]" '/^\[/ { inside = $0 == heading; next } inside' \
+			"$TOP/scripts/packages.conf" | words - | grep . ||
+			die "scripts/packages.conf has no group '$group'"
+	done
+}
+
+# module_sources: the files that the modules are built from, relative to $TOP.
+module_sources()
+{
+	make -s -C "$TOP" -f sources.mk list
+}
+
+# The kernel's makefiles and QEMU's options give a meaning to most other characters.
+[[ $CACHE =~ ^[[:alnum:]/._+@-]+$ ]] ||
+	die "cannot build kernels in '$CACHE'; set RC6_CACHE to a path without spaces or punctuation"

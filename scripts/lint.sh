@@ -8,6 +8,11 @@
 . "$(dirname "$0")/lib.sh"
 cd "$TOP"
 
+# checkpatch takes every macro for an expression or a statement. Those that are
+# expanded once for each back end make definitions and table rows instead.
+BACKEND_LIST='RC6_FOR_EACH_(GCM_)?BACKEND|RC6_DECLARE_ASSEMBLY'
+MACRO_SHAPES=COMPLEX_MACRO,MULTISTATEMENT_MACRO_USE_DO_WHILE,TRAILING_SEMICOLON,MACRO_ARG_UNUSED
+
 files()
 {
 	git ls-files --cached --others --exclude-standard "$@"
@@ -25,7 +30,10 @@ lint_checkpatch()
 			'*/scripts/'{checkpatch.pl,spelling.txt,const_structs.checkpatch}
 		mark_current "$dir" 6.12
 	fi
-	files '*.[chS]' | xargs -n 8 -P "$(nproc)" "$dir/checkpatch.pl" --file
+	files '*.[chS]' | xargs grep -LE "$BACKEND_LIST" |
+		xargs -n 8 -P "$(nproc)" "$dir/checkpatch.pl" --file
+	files '*.[chS]' | xargs grep -lE "$BACKEND_LIST" |
+		xargs "$dir/checkpatch.pl" --file --ignore "$MACRO_SHAPES"
 }
 
 lint_sparse()
@@ -44,14 +52,16 @@ lint_shellcheck()
 
 lint_python()
 {
-	local venv=$CACHE/lint-venv requirements=scripts/packages/lint-requirements.txt
+	local venv=$CACHE/lint-venv wanted
 
+	mapfile -t wanted < <(packages python-lint)
 	lock "$venv"
-	if ! is_current "$venv" "$(<$requirements)"; then
+	# A virtual environment works only at the path where it was made.
+	if ! is_current "$venv" "$venv ${wanted[*]}"; then
 		say "Fetching ruff and mypy into the cache"
 		python3 -m venv --clear "$venv"
-		logged "$venv.log" "$venv/bin/pip" install -r $requirements
-		mark_current "$venv" "$(<$requirements)"
+		logged "$venv.log" "$venv/bin/pip" install "${wanted[@]}"
+		mark_current "$venv" "$venv ${wanted[*]}"
 	fi
 	"$venv/bin/ruff" check --quiet --no-cache
 	"$venv/bin/ruff" format --quiet --no-cache --diff
@@ -65,7 +75,7 @@ scripts/host-tools.sh guest lint
 status=0
 for linter; do
 	say "$linter"
-	# Not in an "||", where bash would ignore "set -e".
+	# Take the status this way, because on the left of "||" bash would ignore "set -e".
 	set +e
 	(set -e; "lint_$linter")
 	status=$((status | $?))

@@ -12,7 +12,7 @@ if [[ -n ${VECTORS:-} ]]; then
 	export VECTORS
 fi
 
-# Up front, where the user sees it and can answer sudo. Jobs' output is hidden.
+# Install tools before the jobs start: their output is hidden, and so would sudo's prompt be.
 groups=(bench guest kernel rescue)
 [[ $* != *--all* ]] || groups+=(plot system test-all)
 "$TOP/scripts/host-tools.sh" "${groups[@]}" test

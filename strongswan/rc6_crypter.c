@@ -31,7 +31,7 @@ static bool run_mode(rc6_mode_fn *mode, crypter_t *crypter, chunk_t in, chunk_t 
 		dst = out->ptr;
 	}
 	memcpy(chain, iv.ptr, sizeof(chain));
-	mode(&to_rc6(crypter)->key, dst, in.ptr, in.len, chain, false);
+	mode(&to_rc6(crypter)->key, dst, in.ptr, in.len, chain, RC6_GENERIC);
 	return true;
 }
 

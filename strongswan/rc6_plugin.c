@@ -65,7 +65,10 @@ static void register_transform(const struct rc6_transform *transform)
 
 static bool register_esp(plugin_t *plugin, plugin_feature_t *feature, bool load, void *data)
 {
-	/* The rest cannot be undone; strongSwan never unmaps a plugin. */
+	/*
+	 * Only the names can be taken back. The other registrations stay, which is
+	 * safe because strongSwan never unmaps a plugin.
+	 */
 	if (!load) {
 		if (encryption_algorithm_names == &names)
 			encryption_algorithm_names = names.next;
@@ -131,7 +134,7 @@ __attribute__((__visibility__("default"))) plugin_t *rc6_plugin_create(void)
 	};
 
 	if (!built_for_this_daemon()) {
-		/* Not DBG1(), which reaches into a structure that may have changed. */
+		/* DBG1() would go through a structure whose layout this daemon may not share. */
 		dbg(DBG_LIB, 1, "plugin 'rc6' was built for strongSwan %s; rebuild it", VERSION);
 		return NULL;
 	}

@@ -113,7 +113,7 @@ static double best_gbits(int threads)
 
 			for (int i = 0; i < BUFFERS; i++)
 				rc6_encrypt_ecb(&key, buffer, buffer, BUFFER_LEN, NULL,
-						rc6_cpu_has_avx2());
+						rc6_best_backend());
 		}
 		best = fmin(best, seconds_now() - start);
 	}

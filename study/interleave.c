@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* "The Case for RC6": table 1, and the cost of a CBC-MAC beside encryption. */
 
-#include "rc6-asm/avx2.h"
 #include "study.h"
 
 #define SAMPLE_BLOCKS	768
@@ -16,7 +15,7 @@ static u8 tag[RC6_BLOCK_SIZE];
 static void run_batches(const struct task *task)
 {
 	for (unsigned int done = 0; done < SAMPLE_BLOCKS * RC6_BLOCK_SIZE; done += task->len)
-		rc6_encrypt_ecb(&key, output, output, task->len, NULL, task->simd);
+		rc6_encrypt_ecb(&key, output, output, task->len, NULL, task->backend);
 }
 
 static void batch_table(void)
@@ -33,7 +32,7 @@ static void batch_table(void)
 	for (int i = 0; i < COUNT(tasks); i++)
 		tasks[i] = (struct task){
 			.run = run_batches, .len = rows[i / 2].blocks * RC6_BLOCK_SIZE,
-			.simd = i % 2 && rc6_cpu_has_avx2(),
+			.backend = i % 2 && rc6_backend_usable(RC6_AVX2) ? RC6_AVX2 : RC6_GENERIC,
 		};
 	time_tasks(tasks, COUNT(tasks));
 
@@ -43,7 +42,7 @@ static void batch_table(void)
 		for (int simd = 0; simd <= 1; simd++) {
 			const struct task *task = &tasks[2 * i + simd];
 
-			if (simd && (!task->simd || task->len < RC6_AVX2_MIN_BYTES)) {
+			if (simd && !rc6_arch_takes(task->backend, task->len)) {
 				printf(" |");
 				continue;
 			}
@@ -76,13 +75,13 @@ static void mask_tag(void)
 	u8 counter[RC6_BLOCK_SIZE];
 
 	ccm_block(counter, 0, 0);
-	rc6_crypt_ctr(&key, tag, tag, sizeof(tag), counter, false);
+	rc6_crypt_ctr(&key, tag, tag, sizeof(tag), counter, RC6_GENERIC);
 }
 
 static void run_mac(const struct task *task)
 {
 	start_mac();
-	rc6_encrypt_cbc(&key, output, input, CCM_LEN, tag, false);
+	rc6_encrypt_cbc(&key, output, input, CCM_LEN, tag, RC6_GENERIC);
 }
 
 static void run_ctr(const struct task *task)
@@ -90,7 +89,7 @@ static void run_ctr(const struct task *task)
 	u8 counter[RC6_BLOCK_SIZE];
 
 	ccm_block(counter, 0, 1);
-	rc6_crypt_ctr(&key, output, input, CCM_LEN, counter, task->simd);
+	rc6_crypt_ctr(&key, output, input, CCM_LEN, counter, task->backend);
 }
 
 static void run_two_passes(const struct task *task)
@@ -151,8 +150,8 @@ static void ccm_table(void)
 		"CBC-MAC alone", "CTR alone", "CCM in one pass", "CCM in two passes",
 	};
 	struct task tasks[] = {
-		{ .run = run_mac }, { .run = run_ctr, .simd = rc6_cpu_has_avx2() },
-		{ .run = run_one_pass }, { .run = run_two_passes, .simd = rc6_cpu_has_avx2() },
+		{ .run = run_mac }, { .run = run_ctr, .backend = rc6_best_backend() },
+		{ .run = run_one_pass }, { .run = run_two_passes, .backend = rc6_best_backend() },
 	};
 
 	check_ccm(&tasks[2]);

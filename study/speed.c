@@ -52,7 +52,7 @@ static void run_cbc(const struct task *task)
 
 	if (row->who == RC6)
 		(row->decrypt ? rc6_decrypt_cbc : rc6_encrypt_cbc)(&row->rc6, output, input,
-								   task->len, iv, task->simd);
+								   task->len, iv, task->backend);
 	else if (row->who == AES_OPENSSL)
 		EVP_CipherUpdate(row->openssl, output, &written, input, task->len);
 	else
@@ -105,7 +105,7 @@ static double cbc_table(void)
 		rows[i].decrypt = i / 3 / CONTESTANTS;
 		for (int size = 0; size < SIZES; size++)
 			tasks[i * SIZES + size] = (struct task){
-				run_cbc, &rows[i], (size + 1) * SIZE_STEP, rc6_cpu_has_avx2(), 0
+				run_cbc, &rows[i], (size + 1) * SIZE_STEP, rc6_best_backend(), 0
 			};
 		prepare(&rows[i], &tasks[i * SIZES]);
 	}

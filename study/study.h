@@ -6,10 +6,9 @@
 #include <stdio.h>
 #include <tomcrypt.h>
 
-#include "cpu.h"
 #include "rc6_modes.h"
-#include "tests/model/model.h"
-#include "tests/model/random.h"
+#include "tests/lib/model.h"
+#include "tests/lib/random.h"
 
 #define COUNT(array)	((int)(sizeof(array) / sizeof(*(array))))
 #define BLOCK_BITS	(8 * RC6_BLOCK_SIZE)
@@ -65,7 +64,7 @@ struct task {
 	void (*run)(const struct task *task);
 	void *key;
 	unsigned int len;
-	bool simd;
+	enum rc6_backend backend;
 	double cycles;
 };
 

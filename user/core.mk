@@ -4,25 +4,29 @@
 # the very same files. Set O to an output folder, include this, compile with
 # $(RC6_CPPFLAGS) and link with $(RC6_LIB).
 
-RC6_TOP := $(abspath $(dir $(lastword $(MAKEFILE_LIST)))..)
+# This stays relative, because make cannot handle a checkout's path with spaces.
+RC6_TOP := $(dir $(lastword $(MAKEFILE_LIST)))..
+include $(RC6_TOP)/sources.mk
+
 RC6_LIB := $(O)/librc6.a
 RC6_CPPFLAGS := -I$(RC6_TOP) -I$(RC6_TOP)/user
-RC6_HEADERS := $(wildcard $(addprefix $(RC6_TOP)/,*.h rc6-asm/*.h user/*.h user/linux/*))
+RC6_HEADERS := $(addprefix $(RC6_TOP)/,$(rc6_headers)) \
+	$(wildcard $(RC6_TOP)/user/*.h $(RC6_TOP)/user/linux/*)
 
 CFLAGS ?= -O2 -g
 # As in the kernel: C code gets neither type-based aliasing nor vector registers.
 RC6_CFLAGS := -std=gnu11 -Wall -Wextra -Wno-unused-parameter -fno-strict-aliasing -fPIC \
 	-fvisibility=hidden
 
-RC6_OBJECTS := rc6_generic.o rc6_modes.o rc6_ghash.o rc6_gcm.o
+RC6_SOURCES := $(rc6_core) $(rc6_core_gcm)
 ifneq ($(filter x86_64-%,$(shell $(CC) -dumpmachine)),)
-RC6_OBJECTS += rc6-asm/rc6-avx2-x86_64.o rc6-asm/ghash-clmul-x86_64.o
+RC6_SOURCES += $(rc6_core_x86)
 RC6_CFLAGS += -mno-sse -mno-mmx
 endif
 
 rc6_saved_goal := $(.DEFAULT_GOAL)
 
-$(RC6_LIB): $(addprefix $(O)/core/,$(RC6_OBJECTS))
+$(RC6_LIB): $(addprefix $(O)/core/,$(call rc6_objects,$(RC6_SOURCES)))
 	$(RM) $@
 	$(AR) rcs $@ $^
 

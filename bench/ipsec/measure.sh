@@ -11,20 +11,22 @@
 # child SA, between 10.1.N.0/24 and 10.2.N.0/24; all are up at the same time.
 
 set -eu -o pipefail
-selftests=$(dirname "$0")/../../tests/selftests
-# shellcheck source=tests/selftests/ktap.sh
-. "$selftests/ktap.sh"
-# shellcheck source=tests/selftests/ipsec.sh
-. "$selftests/ipsec.sh"
+lib=$(dirname "$0")/../../tests/lib
+# shellcheck source=tests/lib/ktap.sh
+. "$lib/ktap.sh"
+# shellcheck source=tests/lib/drivers.sh
+. "$lib/drivers.sh"
+# shellcheck source=tests/lib/ipsec.sh
+. "$lib/ipsec.sh"
 
 rounds=$1 packets=$2 helpers=$3 samples=$4
 
 # Name, proposal, and the driver if it is not to be the kernel's choice. There
-# SHA and GHASH stand for the kernel's best drivers of those.
+# CTR, SHA and GHASH stand for the kernel's best drivers of those.
 CONTESTANTS='
 null                null
 rc6-gcm             rc6_256gcm16
-rc6-gcm-template    rc6_256gcm16      seqiv(rfc4106(gcm_base(ctr-rc6-avx2,GHASH)))
+rc6-gcm-template    rc6_256gcm16      seqiv(rfc4106(gcm_base(CTR,GHASH)))
 rc6-gcm-generic     rc6_256gcm16      seqiv(rfc4106(gcm_base(ctr-rc6-generic,GHASH)))
 rc6-ctr             rc6_256ctr-sha256
 rc6-ctr-generic     rc6_256ctr-sha256 seqiv(authenc(SHA,rfc3686(ctr-rc6-generic)))
@@ -48,25 +50,11 @@ progress()
 	echo "==> $*" >&2
 }
 
-# One line for each driver: algorithm, driver, priority, references.
-crypto_table()
-{
-	awk '$1 ~ /^(name|driver|priority)$/ { printf "%s ", $3 } $1 == "refcnt" { print $3 }' \
-		/proc/crypto
-}
-
-# best_driver ALGORITHM DEFAULT
-best_driver()
-{
-	crypto_table | awk -v name="$1" -v best="$2" \
-		'$1 == name && $3 > top { top = $3; best = $2 } END { print best }'
-}
-
 # driver_gained TABLE: the outermost ESP driver with more users than in TABLE.
 driver_gained()
 {
-	crypto_table | awk 'NR == FNR { before[$2] = $4; next }
-		$1 ~ /^(seqiv|echainiv|authenc)\(/ && $4 > 1 && $4 > before[$2] &&
+	crypto_drivers | awk 'NR == FNR { before[$2] = $4; next }
+		$1 ~ /^(seqiv|echainiv|authenc)\(/ && $4 > 0 && $4 > before[$2] &&
 		length($2) > length(found) { found = $2 } END { print found }' <(echo "$1") -
 }
 
@@ -117,16 +105,19 @@ start_charons()
 # bring_up N [DRIVER]: print the driver that the new SAs got.
 bring_up()
 {
-	local wanted=${2:-} before priority status=0
+	local wanted=${2:-} before ghash priority status=0
 
 	if [[ -n $wanted ]]; then
-		wanted=${wanted/GHASH/$(best_driver ghash ghash-lib)}
-		wanted=${wanted/SHA/$(best_driver 'hmac(sha256)' '')}
+		# From Linux 7.3 GHASH is a library, which the template knows by this name.
+		ghash=$(best_driver ghash)
+		wanted=${wanted/GHASH/${ghash:-ghash-lib}}
+		wanted=${wanted/CTR/$(best_driver 'ctr(rc6)')}
+		wanted=${wanted/SHA/$(best_driver 'hmac(sha256)')}
 		"$helpers/set_priority" "$wanted" || return
-		priority=$(crypto_table | awk -v driver="$wanted" '$2 == driver { print $3 }')
+		priority=$(crypto_drivers | awk -v driver="$wanted" '$2 == driver { print $3 }')
 		"$helpers/set_priority" "$wanted" 100000
 	fi
-	before=$(crypto_table)
+	before=$(crypto_drivers)
 	swan left --initiate --child "child$1" --timeout 60 >/dev/null || status=$?
 	driver_gained "$before"
 	[[ -z $wanted ]] || "$helpers/set_priority" "$wanted" "$priority"
@@ -250,7 +241,7 @@ measure_by_sas()
 		for name in null rc6-gcm; do
 			for count in "${SA_COUNTS[@]}"; do
 				set_up_network
-				before=$(crypto_table)
+				before=$(crypto_drivers)
 				add_sas $name "$count" $traffic
 				driver=$(driver_gained "$before")
 				sets+=("$name $driver $traffic $count ${NETNS[left]} ${NETNS[right]}")
@@ -271,7 +262,7 @@ measure_by_sas()
 
 ktap_start >/dev/null
 xfrm_learn_rc6
-# As udev would. Otherwise the peers would get their slow built-in drivers.
+# A guest has no udev to load these, and the peers would get their slow built-in drivers.
 for module in aesni_intel ghash_clmulni_intel ghash_generic sha256_ssse3; do
 	modprobe -q $module || true
 done

@@ -38,8 +38,7 @@ done
 if [[ $kernel == running ]]; then
 	"$here/measure.sh" $rounds $packets "$scratch" "$scratch/samples.csv"
 else
-	strongswan=$("$TOP/scripts/strongswan-layer.sh" bookworm patched)
-	"$TOP/scripts/guest.sh" -k "$kernel" -l "$strongswan" -o "$scratch" -t 3600 \
+	"$TOP/scripts/guest.sh" -k "$kernel" -w strongswan-patched -o "$scratch" -t 3600 \
 		bench/ipsec/measure.sh $rounds $packets /out /out/samples.csv
 fi
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Times RC6 through the crypto API, beside the kernel's templates and beside
- * the same code called directly. The method is that of ../main.c. Loading the
+ * the same code called directly. The method is that of ../user/main.c. Loading the
  * module runs it; the rows of CSV are then in debugfs, as "rc6_bench".
  */
 
@@ -19,7 +19,6 @@
 #include <linux/slab.h>
 #include <linux/sort.h>
 
-#include "../../rc6-asm/simd.h"
 #include "../contestant.h"
 #include "../message.h"
 #include "../timer.h"
@@ -30,27 +29,29 @@
 
 static const unsigned int sizes[] = { 16, 64, 128, 144, 256, 512, 1424, 4096, MAX_BYTES };
 
+#define ENTRIES(mode, driver, suffix, backend)				\
+	{ "kernel-rc6-" #suffix, mode, driver "-rc6-" #suffix, backend },	\
+	{ "kernel-bare-rc6-" #suffix, mode, NULL, backend },
+#define CBC_ENTRIES(suffix, backend, ...)	ENTRIES(MODE_CBC, "cbc", suffix, backend)
+#define CTR_ENTRIES(suffix, backend, ...)	ENTRIES(MODE_CTR, "ctr", suffix, backend)
+#define XTS_ENTRIES(suffix, backend, ...)	ENTRIES(MODE_XTS, "xts", suffix, backend)
+#define GCM_ENTRIES(suffix, backend, ...)	ENTRIES(MODE_GCM, "gcm", suffix, backend)
+
 /* The first for each mode gives the answers that the others must match. */
 static const struct entry {
 	const char *name;
 	enum mode mode;
 	const char *driver;	/* NULL to call the code directly */
+	enum rc6_backend backend;
 } entries[] = {
 	{ "kernel-template-rc6", MODE_CBC, "cbc(rc6-generic)" },
-	{ "kernel-rc6-generic", MODE_CBC, "cbc-rc6-generic" },
-	{ "kernel-rc6-avx2", MODE_CBC, "cbc-rc6-avx2" },
-	{ "kernel-bare-rc6-avx2", MODE_CBC },
+	RC6_FOR_EACH_BACKEND(CBC_ENTRIES)
 	{ "kernel-template-rc6", MODE_CTR, "ctr(rc6-generic)" },
-	{ "kernel-rc6-generic", MODE_CTR, "ctr-rc6-generic" },
-	{ "kernel-rc6-avx2", MODE_CTR, "ctr-rc6-avx2" },
-	{ "kernel-bare-rc6-avx2", MODE_CTR },
+	RC6_FOR_EACH_BACKEND(CTR_ENTRIES)
 	{ "kernel-template-rc6", MODE_XTS, "xts(ecb(rc6-generic))" },
-	{ "kernel-rc6-generic", MODE_XTS, "xts-rc6-generic" },
-	{ "kernel-rc6-avx2", MODE_XTS, "xts-rc6-avx2" },
-	{ "kernel-bare-rc6-avx2", MODE_XTS },
+	RC6_FOR_EACH_BACKEND(XTS_ENTRIES)
 	{ "kernel-template-rc6", MODE_GCM, "gcm_base(ctr(rc6-generic)," RC6_PORTABLE_GHASH ")" },
-	{ "kernel-rc6-avx2", MODE_GCM, "gcm-rc6-avx2" },
-	{ "kernel-bare-rc6-avx2", MODE_GCM },
+	RC6_FOR_EACH_GCM_BACKEND(GCM_ENTRIES)
 };
 
 struct contest {
@@ -70,24 +71,28 @@ static u8 *plaintext, *ciphertext, *output;
 
 static bool can_run(const struct entry *entry)
 {
-	if (!strstr(entry->name, "avx2"))
-		return true;
-	return entry->mode == MODE_GCM ? rc6_cpu_has_avx2_clmul() : rc6_cpu_has_avx2();
+	/* Only the assembly is quick enough for the crypto API's cost to show. */
+	if (entry->backend == RC6_GENERIC)
+		return entry->driver;
+	return entry->mode == MODE_GCM ? rc6_backend_has_gcm(entry->backend) :
+					 rc6_backend_usable(entry->backend);
 }
 
-static int run_bare(enum mode mode, u8 *dst, u8 *src, unsigned int len, bool decrypt)
+static int run_bare(const struct entry *entry, u8 *dst, u8 *src, unsigned int len, bool decrypt)
 {
+	enum mode mode = entry->mode;
 	rc6_mode_fn *fn = rc6_crypt_ctr;
 
-	if (mode == MODE_GCM)
+	if (IS_ENABLED(CONFIG_CRYPTO_RC6_GCM) && mode == MODE_GCM)
 		return gcm_message(&bare_key, dst + BENCH_AAD_SIZE, src + BENCH_AAD_SIZE, len,
-				   first_iv, src, BENCH_AAD_SIZE, decrypt, true) ? 0 : -EBADMSG;
+				   first_iv, src, BENCH_AAD_SIZE, decrypt,
+				   entry->backend) ? 0 : -EBADMSG;
 	if (mode == MODE_CBC)
 		fn = decrypt ? rc6_decrypt_cbc : rc6_encrypt_cbc;
 	else if (mode == MODE_XTS)
 		fn = decrypt ? rc6_decrypt_xts : rc6_encrypt_xts;
 	mode_message(fn, &bare_key.cipher, mode == MODE_XTS ? &bare_tweak_key : NULL,
-		     dst, src, len, first_iv, true);
+		     dst, src, len, first_iv, entry->backend);
 	return 0;
 }
 
@@ -114,20 +119,22 @@ static int run(unsigned int index, u8 *dst, u8 *src, unsigned int len, bool decr
 {
 	const struct entry *entry = &entries[index];
 	struct scatterlist src_list, dst_list;
+	struct rc6_vector_unit unit;
 	int err = 0;
 
 	sg_init_one(&src_list, src, BUFFER_SIZE);
 	sg_init_one(&dst_list, dst, BUFFER_SIZE);
-	if (!entry->driver && !rc6_simd_begin())
+	if (!entry->driver && !rc6_vector_unit_take(&unit))
 		return -EBUSY;
 
 	*ticks = read_ticks();
 	while (repeats-- && !err)
 		err = entry->driver ? run_api(&contests[index], &dst_list, &src_list, len, decrypt) :
-				      run_bare(entry->mode, dst, src, len, decrypt);
+				      run_bare(entry, dst, src, len, decrypt);
 	*ticks = read_ticks() - *ticks;
 
-	rc6_simd_end(!entry->driver);
+	if (!entry->driver)
+		rc6_vector_unit_give_back(&unit);
 	return err;
 }
 
@@ -239,7 +246,10 @@ static int prepare(void)
 	get_random_bytes(plaintext, BUFFER_SIZE);
 	get_random_bytes(key, sizeof(key));
 	get_random_bytes(first_iv, sizeof(first_iv));
-	rc6_gcm_set_key(&bare_key, key, BENCH_KEY_SIZE);
+	if (IS_ENABLED(CONFIG_CRYPTO_RC6_GCM))
+		rc6_gcm_set_key(&bare_key, key, BENCH_KEY_SIZE);
+	else
+		rc6_expand_key(&bare_key.cipher, key, BENCH_KEY_SIZE);
 	rc6_expand_key(&bare_tweak_key, key + BENCH_KEY_SIZE, BENCH_KEY_SIZE);
 
 	for (i = 0; i < ARRAY_SIZE(entries); i++) {

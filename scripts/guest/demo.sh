@@ -4,9 +4,9 @@
 # "make demo", inside the guest. Any step that goes wrong ends it.
 
 set -eu -o pipefail
-. tests/selftests/ktap.sh
-. tests/selftests/drivers.sh
-. tests/selftests/ipsec.sh
+. tests/lib/ktap.sh
+. tests/lib/drivers.sh
+. tests/lib/ipsec.sh
 
 show()
 {
@@ -54,7 +54,7 @@ demo_tunnel()
 	echo "   Negotiating esp_proposals = rc6_256ctr-sha256"
 	ipsec_tunnel rc6_256ctr-sha256 >setup.log
 	for size in 40 64 128 342 560 1024 1400; do
-		# Less the IP and ICMP headers.
+		# ping's size leaves out the 28 bytes of IP and ICMP headers.
 		on left ping -q -c 3 -i 0.05 -w 20 -s $((size - 28)) -I 10.1.0.1 10.2.0.1 |
 			sed -n "s/\(.* received\).*/   $(printf %4d $size) bytes: \1/p"
 	done

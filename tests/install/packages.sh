@@ -4,8 +4,8 @@
 # The life of a machine whose root file system is on RC6, from "make deb" to
 # "apt purge".
 
-# shellcheck source=tests/install/system.sh
-. "$(dirname "$0")/system.sh"
+# shellcheck source=tests/lib/system.sh
+. "$(dirname "$0")/../lib/system.sh"
 
 write_disk()
 {
@@ -38,7 +38,7 @@ boot()
 {
 	local kernel options=(console=ttyS0 quiet panic=-1 oops=panic cryptomgr.notests
 		root=/dev/mapper/root "rd.luks.name=$DISK_UUID=root" rd.timeout=0
-		systemd.run=/srv/rc6/tests/install/booted.sh
+		systemd.run=/srv/rc6/tests/lib/system/booted.sh
 		systemd.run_{success,failure}_action=poweroff-immediate)
 
 	kernel=$(release "$1")
@@ -71,7 +71,7 @@ builds()
 		inside sh -c 'dpkg-deb -f rc6/build/deb/strongswan-plugin-rc6_*.deb Depends'
 }
 
-# With the source out of sight.
+# The checkout is hidden, to show that the packages need nothing from it.
 install_packages()
 {
 	rm -rf "$ROOT/var/cache/debs"
@@ -148,8 +148,8 @@ host_only_dracut()
 	inside depmod "$kernel"
 	[[ ! -e $ROOT/root/dracut.img ]] || fail "dracut wrote an image"
 	inside "${dracut[@]}" 2>&1 | tee "$SCRATCH/dracut.log"
-	assert_equal "dracut giving up host-only mode" "" \
-		"$(grep -E 'non-hostonly|off host-only' "$SCRATCH/dracut.log")"
+	assert_no "dracut giving up host-only mode" \
+		awk '/non-hostonly|off host-only/' "$SCRATCH/dracut.log"
 	boot 6.12 max avx2 "$ROOT/root/dracut.img"
 }
 

@@ -3,8 +3,8 @@
 #
 # "make install" and "make uninstall" with DESTDIR, which change nothing else.
 
-# shellcheck source=tests/install/lib.sh
-. "$(dirname "$0")/lib.sh"
+# shellcheck source=tests/lib/install.sh
+. "$(dirname "$0")/../lib/install.sh"
 
 staged()
 {
@@ -31,14 +31,15 @@ installs_every_part()
 	755 /opt/rc6/share/rc6/dkms-setup
 	755 /opt/rc6/share/rc6/initramfs-modules
 	644 /opt/rc6/share/rc6/lib.sh
+	644 /opt/rc6/share/rc6/proc-crypto.sh
 	755 /opt/rc6/share/rc6/refresh-initramfs
 	755 /usr/lib/dracut/modules.d/90rc6/module-setup.sh
 	644 /usr/lib/ipsec/plugins/libstrongswan-rc6.so
 	644 /usr/lib/modules-load.d/rc6_xfrm.conf
 	755 /usr/share/initramfs-tools/hooks/rc6
 	END
-	assert_equal "scripts that ignore PREFIX" "" \
-		"$(grep -rlF /usr/share/rc6 "$SCRATCH/stage dir")"
+	assert_no "scripts that ignore PREFIX" find "$SCRATCH/stage dir" -type f \
+		-exec grep -qF /usr/share/rc6 {} ';' -print
 }
 
 source_is_complete()
@@ -66,7 +67,7 @@ refuses_bad_settings()
 	assert_fails "PREFIX must be a plain absolute path" staged install PREFIX=opt
 	assert_fails "WITH_STRONGSWAN is yes or no" staged install WITH_STRONGSWAN=maybe
 	assert_fails "No strongSwan source in '/nowhere'" staged install STRONGSWAN_SRC=/nowhere
-	assert_equal "files installed" "" "$(staged_files)"
+	assert_no "files installed" staged_files
 }
 
 ktap_start

@@ -19,16 +19,16 @@ static void drivers_match_the_cpu(struct kunit *test)
 	}
 }
 
-/* Of our drivers for @mode that this CPU has, the table lists the best last. */
+/* Our driver for @mode on the best back end, or NULL if that has none. */
 static const char *best_driver(const struct rc6_mode *mode)
 {
 	const struct rc6_driver *driver;
-	const char *best = NULL;
 
 	for (driver = rc6_test_drivers; driver->kind & OUR_DRIVERS; driver++)
-		if (driver->mode == mode && rc6_driver_is_expected(driver))
-			best = driver->name;
-	return best;
+		if (driver->mode == mode && driver->backend == rc6_best_backend() &&
+		    rc6_driver_is_expected(driver))
+			return driver->name;
+	return NULL;
 }
 
 static int priority(struct rc6_rig *rig)
@@ -38,7 +38,6 @@ static int priority(struct rc6_rig *rig)
 
 static void best_driver_wins_over_templates(struct kunit *test)
 {
-	const char *best_ctr = rc6_test_cpu_has_avx2() ? "(ctr-rc6-avx2," : "(ctr-rc6-generic,";
 	struct rc6_rig *rig = test->priv;
 
 	/* Opening a template's instance creates it. */
@@ -51,7 +50,8 @@ static void best_driver_wins_over_templates(struct kunit *test)
 
 		chosen = rc6_rig_open(rig, rig->mode->algorithm);
 		if (!best) {
-			KUNIT_EXPECT_NOT_NULL_MSG(test, strstr(chosen, best_ctr), "got %s", chosen);
+			KUNIT_EXPECT_TRUE_MSG(test, rc6_name_has_best_backend(chosen), "got %s",
+					      chosen);
 			continue;
 		}
 		KUNIT_EXPECT_STREQ(test, chosen, best);

@@ -20,16 +20,6 @@ static bool cpu_has_avx(void)
 	return boot_cpu_has(X86_FEATURE_AVX);
 }
 
-bool rc6_test_cpu_has_avx2(void)
-{
-	return cpu_has_avx() && boot_cpu_has(X86_FEATURE_AVX2);
-}
-
-bool rc6_test_cpu_has_clmul(void)
-{
-	return boot_cpu_has(X86_FEATURE_PCLMULQDQ);
-}
-
 /* Kernel threads have no FPU state, so the registers outlast the FPU section. */
 static void move_vectors(struct rc6_vectors *save_to)
 {
@@ -56,8 +46,6 @@ static void move_vectors(struct rc6_vectors *save_to)
 #define kernel_fpu_end()	do { } while (0)
 
 static bool cpu_has_avx(void) { return false; }
-bool rc6_test_cpu_has_avx2(void) { return false; }
-bool rc6_test_cpu_has_clmul(void) { return false; }
 static void move_vectors(struct rc6_vectors *save_to) { }
 
 #endif

@@ -40,9 +40,6 @@ struct rc6_call {
 	struct rc6_vectors vectors;
 };
 
-bool rc6_test_cpu_has_avx2(void);
-bool rc6_test_cpu_has_clmul(void);
-
 /* Why this kernel cannot provide @context, or NULL if it can. */
 const char *rc6_context_obstacle(enum rc6_context context);
 void rc6_context_call(struct rc6_call *call);

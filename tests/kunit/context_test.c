@@ -30,7 +30,7 @@ static void check_context(struct rc6_rig *rig, enum rc6_context context)
 		rc6_rig_draw(rig, SZ_4K);
 		rig->layout = LINEAR;
 		rc6_rig_check(rig);
-		if (rig->driver->needs != ANY_CPU)
+		if (rig->driver->backend != RC6_GENERIC)
 			KUNIT_ASSERT_TRUE(rig->test, rig->call.watched);
 
 		if (rig->aead) {
@@ -96,16 +96,16 @@ static unsigned int fpu_sections(struct rc6_rig *rig, unsigned int len)
 	return counter.count;
 }
 
-/* Holding it keeps the scheduler out, and taking it costs. */
+/* Holding the FPU disables preemption, but taking it twice for one packet is slow. */
 static void fpu_is_held_for_4_kib_at_most(struct kunit *test)
 {
 	struct rc6_rig *rig = test->priv;
 
-	if (!rc6_test_cpu_has_avx2())
-		kunit_skip(test, "this CPU has no AVX2");
+	if (rc6_best_backend() == RC6_GENERIC)
+		kunit_skip(test, "this CPU gets only the portable drivers");
 
 	for_each_driver(rig, OUR_DRIVERS) {
-		if (rig->driver->needs == ANY_CPU)
+		if (rig->driver->backend == RC6_GENERIC)
 			continue;
 		KUNIT_EXPECT_EQ_MSG(test, fpu_sections(rig, 1424), 1, "%s", rig->driver->name);
 		KUNIT_EXPECT_GE_MSG(test, fpu_sections(rig, SZ_16K), 4, "%s",

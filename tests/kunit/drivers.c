@@ -4,7 +4,6 @@
 #include <linux/rtnetlink.h>
 
 #include "../../compat.h"
-#include "context.h"
 #include "drivers.h"
 
 static void choose_esp_header(struct rc6_message *m)
@@ -68,30 +67,37 @@ static const struct rc6_mode ecb = {
 #define RFC4106_OVER(ctr)	"rfc4106(" GCM_OVER(ctr) ")"
 #define IF(option)		.unconfigured = !IS_ENABLED(CONFIG_CRYPTO_##option)
 
+#define OWN_SKCIPHER(kind, mode, suffix, backend)				\
+	{ kind, &mode, #mode "-rc6-" #suffix, backend, #mode "-rc6-generic" }
+#define OWN_SKCIPHERS(suffix, backend, ...)					\
+	OWN_SKCIPHER(ECB, ecb, suffix, backend),				\
+	OWN_SKCIPHER(CBC, cbc, suffix, backend),				\
+	OWN_SKCIPHER(CTR, ctr, suffix, backend),				\
+	OWN_SKCIPHER(XTS, xts, suffix, backend),
+#define OWN_AEADS(suffix, backend, ...)						\
+	{ GCM, &gcm, "gcm-rc6-" #suffix, backend,				\
+	  GCM_OVER("ctr(rc6-generic)"), .native_gcm = true },			\
+	{ RFC4106, &rfc4106, "rfc4106-gcm-rc6-" #suffix, backend,		\
+	  RFC4106_OVER("ctr(rc6-generic)"), .native_gcm = true },
+
+#define TEMPLATES_OVER_SKCIPHERS(suffix, backend, ...)				\
+	{ RIVALS, &xts, "xts(ecb-rc6-" #suffix ")", backend, IF(XTS) },		\
+	{ RIVALS, &gcm, GCM_OVER("ctr-rc6-" #suffix), backend, IF(GCM) },	\
+	{ RIVALS, &rfc4106, RFC4106_OVER("ctr-rc6-" #suffix), backend, IF(GCM) },
+#define TEMPLATES_OVER_AEADS(suffix, backend, ...)				\
+	{ RIVALS, &rfc4106, "rfc4106(gcm-rc6-" #suffix ")", backend,		\
+	  .native_gcm = true, IF(GCM) },
+
 const struct rc6_driver rc6_test_drivers[] = {
-	{ ECB, &ecb, "ecb-rc6-generic" },
-	{ CBC, &cbc, "cbc-rc6-generic" },
-	{ CTR, &ctr, "ctr-rc6-generic" },
-	{ XTS, &xts, "xts-rc6-generic" },
-	{ ECB, &ecb, "ecb-rc6-avx2", NEEDS_AVX2, "ecb-rc6-generic" },
-	{ CBC, &cbc, "cbc-rc6-avx2", NEEDS_AVX2, "cbc-rc6-generic" },
-	{ CTR, &ctr, "ctr-rc6-avx2", NEEDS_AVX2, "ctr-rc6-generic" },
-	{ XTS, &xts, "xts-rc6-avx2", NEEDS_AVX2, "xts-rc6-generic" },
-	{ GCM, &gcm, "gcm-rc6-avx2", NEEDS_CLMUL, GCM_OVER("ctr(rc6-generic)") },
-	{ RFC4106, &rfc4106, "rfc4106-gcm-rc6-avx2", NEEDS_CLMUL,
-	  RFC4106_OVER("ctr(rc6-generic)") },
+	RC6_FOR_EACH_BACKEND(OWN_SKCIPHERS)
+	RC6_FOR_EACH_GCM_BACKEND(OWN_AEADS)
 
 	{ RIVALS, &ecb, "ecb(rc6-generic)", IF(ECB) },
 	{ RIVALS, &cbc, "cbc(rc6-generic)", IF(CBC) },
 	{ RIVALS, &ctr, "ctr(rc6-generic)", IF(CTR) },
 	{ RIVALS, &xts, "xts(ecb(rc6-generic))", IF(XTS) },
-	{ RIVALS, &xts, "xts(ecb-rc6-generic)", IF(XTS) },
-	{ RIVALS, &xts, "xts(ecb-rc6-avx2)", NEEDS_AVX2, IF(XTS) },
-	{ RIVALS, &gcm, GCM_OVER("ctr-rc6-generic"), IF(GCM) },
-	{ RIVALS, &gcm, GCM_OVER("ctr-rc6-avx2"), NEEDS_AVX2, IF(GCM) },
-	{ RIVALS, &rfc4106, RFC4106_OVER("ctr-rc6-generic"), IF(GCM) },
-	{ RIVALS, &rfc4106, RFC4106_OVER("ctr-rc6-avx2"), NEEDS_AVX2, IF(GCM) },
-	{ RIVALS, &rfc4106, "rfc4106(gcm-rc6-avx2)", NEEDS_CLMUL, IF(GCM) },
+	RC6_FOR_EACH_BACKEND(TEMPLATES_OVER_SKCIPHERS)
+	RC6_FOR_EACH_GCM_BACKEND(TEMPLATES_OVER_AEADS)
 
 	{ CTS, &cts, IF(CTS) },
 	{ ESSIV, &essiv, IF(ESSIV) },
@@ -103,7 +109,14 @@ const struct rc6_driver rc6_test_drivers[] = {
 
 bool rc6_driver_is_expected(const struct rc6_driver *driver)
 {
-	return !driver->unconfigured &&
-	       (driver->needs < NEEDS_AVX2 || rc6_test_cpu_has_avx2()) &&
-	       (driver->needs < NEEDS_CLMUL || rc6_test_cpu_has_clmul());
+	return !driver->unconfigured && rc6_backend_usable(driver->backend) &&
+	       (!driver->native_gcm || rc6_backend_has_gcm(driver->backend));
+}
+
+bool rc6_name_has_best_backend(const char *name)
+{
+	const char *suffix = rc6_backend_suffix(rc6_best_backend());
+	const char *found = strstr(name, "-rc6-");
+
+	return found && str_has_prefix(found + strlen("-rc6-"), suffix);
 }

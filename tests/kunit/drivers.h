@@ -5,6 +5,7 @@
 
 #include <linux/bits.h>
 
+#include "../../rc6_backends.h"
 #include "model.h"
 
 #define MIN_KEY		16
@@ -42,14 +43,13 @@ struct rc6_mode {
 	bool two_keys, whole_blocks, returns_iv, serial_encryption;
 };
 
-enum rc6_needs { ANY_CPU, NEEDS_AVX2, NEEDS_CLMUL };
-
 struct rc6_driver {
 	unsigned int kind;
 	const struct rc6_mode *mode;
 	const char *name;	/* NULL for the kernel's choice for the algorithm */
-	enum rc6_needs needs;
+	enum rc6_backend backend;
 	const char *peer;	/* another driver that must give the same bytes */
+	bool native_gcm;	/* it is, or wraps, one of our own GCM drivers */
 	bool unconfigured;	/* this kernel lacks the template */
 };
 
@@ -57,6 +57,8 @@ struct rc6_driver {
 extern const struct rc6_driver rc6_test_drivers[];
 
 bool rc6_driver_is_expected(const struct rc6_driver *driver);
+/* Whether a template instance's name shows that it wraps the best back end. */
+bool rc6_name_has_best_backend(const char *name);
 
 static inline unsigned int rc6_mode_key_len(const struct rc6_mode *mode, unsigned int one_key)
 {

@@ -9,6 +9,7 @@ keep many faults from ever reaching the suites. Its verdict is still counted.
 import argparse
 import re
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -63,9 +64,10 @@ def replace_once(text: str, old: str, new: str, file: str) -> str:
 def build(faults: list[Fault], kernel: str, scratch: Path) -> None:
     folder = subprocess.check_output([TOP / "scripts/get-kernel.sh", kernel], text=True).strip()
     source = scratch / kernel
-    shutil.copytree(TOP / "rc6-asm", source / "rc6-asm", ignore=shutil.ignore_patterns("*.o"))
-    for path in [TOP / "Kbuild", *TOP.glob("*.[ch]")]:
-        shutil.copy(path, source)
+    listing = ["make", "-s", "--no-print-directory", "-f", "sources.mk", "list"]
+    for file in subprocess.check_output(listing, cwd=TOP, text=True).split():
+        (source / file).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(TOP / file, source / file)
     main = source / "rc6_main.c"
     main.write_text(replace_once(main.read_text(), *IGNORE_SELFTEST, main.name))
 
@@ -139,4 +141,7 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    try:
+        sys.exit(main())
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)

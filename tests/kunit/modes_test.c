@@ -117,14 +117,14 @@ static void check_against_peers(struct rc6_rig *rig, unsigned int kinds)
 	int i;
 
 	for_each_driver(rig, kinds)
-		for (i = 0; rig->driver->peer && i < 100; i++)
+		for (i = 0; rig->driver->backend != RC6_GENERIC && i < 100; i++)
 			check_against_peer(rig);
 }
 
-static void avx2_equals_generic(struct kunit *test)
+static void assembly_equals_generic(struct kunit *test)
 {
-	if (!rc6_test_cpu_has_avx2())
-		kunit_skip(test, "this CPU has no AVX2");
+	if (rc6_best_backend() == RC6_GENERIC)
+		kunit_skip(test, "this CPU gets only the portable drivers");
 	check_against_peers(test->priv, SKCIPHERS);
 }
 
@@ -276,7 +276,7 @@ static struct kunit_case cases[] = {
 	KUNIT_CASE(random_messages),
 	KUNIT_CASE(segments_split_at_every_byte),
 	KUNIT_CASE(guard_pages),
-	KUNIT_CASE(avx2_equals_generic),
+	KUNIT_CASE(assembly_equals_generic),
 	KUNIT_CASE(native_gcm_equals_templates),
 	KUNIT_CASE(counter_carries),
 	KUNIT_CASE(xts_stealing_when_scattered),

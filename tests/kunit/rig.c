@@ -130,9 +130,8 @@ bool rc6_rig_next_driver(struct rc6_rig *rig, unsigned int kinds)
 	if (driver->name)
 		KUNIT_ASSERT_STREQ(rig->test, got, driver->name);
 	else
-		KUNIT_ASSERT_NOT_NULL_MSG(rig->test, strstr(got, rc6_test_cpu_has_avx2() ?
-							    "-rc6-avx2" : "-rc6-generic"),
-					  "%s is not built on the best driver", got);
+		KUNIT_ASSERT_TRUE_MSG(rig->test, rc6_name_has_best_backend(got),
+				      "%s is not built on the best driver", got);
 	return true;
 }
 
@@ -326,7 +325,7 @@ static const char *check_which_code_ran(struct rc6_rig *rig)
 
 	if (!call->watched)
 		return NULL;
-	if (rig->driver->needs == ANY_CPU || call->context == IN_NESTED_SOFTIRQ ||
+	if (rig->driver->backend == RC6_GENERIC || call->context == IN_NESTED_SOFTIRQ ||
 	    call->context == WITH_SIMD_OFF)
 		return call->vectors_changed ? "it used the vector registers" : NULL;
 	if (rig->layout == LINEAR && rig->m->len >= SURELY_SIMD && !serial &&

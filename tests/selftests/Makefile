@@ -2,13 +2,15 @@
 #
 # Works here, and as tools/testing/selftests/rc6/Makefile in a kernel tree.
 #
-# Every executable script is a test, every other script is a library, and every
-# C file is a helper program. Those are static, so that they run on any system.
+# Every script here is a test. Each C file in lib, but for the reference model, is
+# a helper program. Those are static, so that they run on any system.
 
-TEST_PROGS := $(sort $(patsubst ./%,%,$(shell find . -maxdepth 1 -name '*.sh' -perm -u+x)))
-TEST_FILES := $(filter-out $(TEST_PROGS),$(wildcard *.sh)) examples volumes
-TEST_GEN_FILES := $(basename $(wildcard *.c))
-LOCAL_HDRS := $(wildcard *.h)
+TEST_PROGS := $(sort $(wildcard *.sh))
+TEST_FILES := examples lib volumes
+TEST_GEN_FILES := $(filter-out model,$(basename $(notdir $(wildcard lib/*.c))))
+LOCAL_HDRS := $(wildcard lib/*.h)
+
+vpath %.c lib
 
 CFLAGS += -O2 -Wall -Wextra
 LDFLAGS += -static

@@ -3,8 +3,8 @@
 #
 # dm-crypt finds the module, gets the best driver, and writes standard RC6.
 
-# shellcheck source=disks.sh
-. "$(dirname "$0")/disks.sh"
+# shellcheck source=tests/lib/disks.sh
+. "$(dirname "$0")/lib/disks.sh"
 
 luks2_autoloads()
 {
@@ -36,7 +36,7 @@ key_lengths()
 	done
 }
 
-disk_tests_start $((128 * 1024))
+disk_tests_start $((128 * 1024)) "$@"
 
 for size in 512 4096; do
 	run_test "LUKS2 autoloads rc6; libtomcrypt decrypts its $size-byte sectors" \

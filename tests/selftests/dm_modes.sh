@@ -3,8 +3,8 @@
 #
 # Every driver and template that dm-crypt can name writes standard RC6.
 
-# shellcheck source=disks.sh
-. "$(dirname "$0")/disks.sh"
+# shellcheck source=tests/lib/disks.sh
+. "$(dirname "$0")/lib/disks.sh"
 
 # The IVs cross 2^32, as they do 2 TiB into a disk.
 driver_writes_standard_sectors()
@@ -32,7 +32,7 @@ template_does_not_win()
 		map_volume "capi:$mode(rc6)-plain64" "$(random_hex 32)" 0
 }
 
-disk_tests_start $((128 * 1024))
+disk_tests_start $((128 * 1024)) "$@"
 
 for backend in $(expected_backends); do
 	run_test "xts-rc6-$backend writes standard 512-byte sectors" \

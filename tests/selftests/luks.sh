@@ -3,8 +3,8 @@
 #
 # The kinds of volume that cryptsetup makes, with and without dm-integrity.
 
-# shellcheck source=disks.sh
-. "$(dirname "$0")/disks.sh"
+# shellcheck source=tests/lib/disks.sh
+. "$(dirname "$0")/lib/disks.sh"
 
 # volume_works TYPE CIPHER KEY-BITS MODE DRIVER
 volume_works()
@@ -14,7 +14,7 @@ volume_works()
 
 	new_image
 	if [[ $type == plain ]]; then
-		head -c $((bits / 8)) /dev/urandom >"$SCRATCH/key"
+		random_bytes $((bits / 8)) >"$SCRATCH/key"
 		key=$(od -An -v -t x1 "$SCRATCH/key" | tr -d ' \n')
 		PASSPHRASE=$SCRATCH/key
 		fill_and_reopen "$driver" "${options[@]}" --offset "$DATA_OFFSET"
@@ -43,11 +43,18 @@ damage_first_sector()
 # integrity_works CIPHER KEY-BITS INTEGRITY DRIVER
 integrity_works()
 {
+	local format=(luks_format --type luks2 --cipher "$1" --key-size "$2" --integrity "$3"
+		      --sector-size 4096 --integrity-no-wipe)
+
 	new_image
-	# For the tags and the journal.
+	# This makes room for the tags and the journal.
 	truncate -s +2M "$IMAGE"
-	luks_format --type luks2 --cipher "$1" --key-size "$2" --integrity "$3" \
-		--sector-size 4096 --integrity-no-wipe
+	# cryptsetup tries an AEAD through AF_ALG before it formats, but not before it opens.
+	if [[ $3 == aead ]] && af_alg_is_restricted; then
+		assert_fails 'Cipher rc6-.* is not available' "${format[@]}"
+		format=(with_af_alg "${format[@]}")
+	fi
+	"${format[@]}"
 	fill_and_reopen "$4"
 
 	damage_first_sector
@@ -58,10 +65,10 @@ integrity_works()
 		cmp -n 4096 - "$DATA" 0 4096
 }
 
-disk_tests_start $((128 * 1024))
+disk_tests_start $((128 * 1024)) "$@"
 backend=$(expected_backend)
 gcm=ctr-rc6-$backend
-if cpu_has avx2 && cpu_has pclmulqdq; then gcm="gcm-rc6-avx2"; fi
+if has_native_gcm "$backend"; then gcm=gcm-rc6-$backend; fi
 
 for type in luks1 luks2 plain; do
 	run_test "$type with rc6-xts-plain64" \

@@ -3,8 +3,8 @@
 #
 # What rc6.ko registers on this CPU, the names it answers to, and unloading it.
 
-# shellcheck source=disks.sh
-. "$(dirname "$0")/disks.sh"
+# shellcheck source=tests/lib/disks.sh
+. "$(dirname "$0")/lib/disks.sh"
 
 expected_drivers()
 {
@@ -15,11 +15,11 @@ expected_drivers()
 		for mode in ecb cbc ctr xts; do
 			echo "$mode(rc6) $mode-rc6-$backend"
 		done
+		if has_native_gcm "$backend"; then
+			echo "gcm(rc6) gcm-rc6-$backend"
+			echo "rfc4106(gcm(rc6)) rfc4106-gcm-rc6-$backend"
+		fi
 	done
-	if cpu_has avx2 && cpu_has pclmulqdq; then
-		echo 'gcm(rc6) gcm-rc6-avx2'
-		echo 'rfc4106(gcm(rc6)) rfc4106-gcm-rc6-avx2'
-	fi
 }
 
 registers_what_the_cpu_can_run()
@@ -63,10 +63,10 @@ in_use_stays_loaded()
 	assert_reads_data
 	close_volume
 	rmmod rc6
-	assert_equal "drivers left" "" "$(rc6_drivers)"
+	assert_no "drivers left" rc6_drivers
 }
 
-disk_tests_start $((64 * 1024))
+disk_tests_start $((64 * 1024)) "$@"
 run_test "registers the drivers that this CPU can run, and no others" \
 	registers_what_the_cpu_can_run
 run_test "has an alias for every algorithm and driver" every_name_is_an_alias

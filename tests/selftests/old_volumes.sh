@@ -3,12 +3,12 @@
 #
 # Volumes that the first version wrote still open, on every driver.
 
-# shellcheck source=disks.sh
-. "$(dirname "$0")/disks.sh"
+# shellcheck source=tests/lib/disks.sh
+. "$(dirname "$0")/lib/disks.sh"
 
 images_are_the_originals()
 {
-	cd "$SELFTESTS/volumes"
+	cd "$HERE/volumes"
 	sha256sum --check --strict SHA256SUMS
 }
 
@@ -17,7 +17,7 @@ still_opens()
 {
 	local mode=$2 sector_size=$3 driver=${2/essiv/cbc}-rc6 iv=plain64 key
 
-	xz -dc "$SELFTESTS/volumes/$1.img.xz" >"$IMAGE"
+	xz -dc "$HERE/volumes/$1.img.xz" >"$IMAGE"
 	assert_takes "$driver-$(expected_backend)" open_volume --readonly
 	assert_reads_data
 	close_volume
@@ -34,7 +34,7 @@ still_opens()
 	assert_image_decrypts "$mode" "$key" "$sector_size"
 }
 
-disk_tests_start 8192
+disk_tests_start 8192 "$@"
 require_commands xz
 seq 2000 >"$DATA"
 truncate -s "$DATA_BYTES" "$DATA"

@@ -4,8 +4,8 @@
 # "cryptsetup reencrypt" to and from RC6 loses nothing, even when it is refused
 # or killed.
 
-# shellcheck source=disks.sh
-. "$(dirname "$0")/disks.sh"
+# shellcheck source=tests/lib/disks.sh
+. "$(dirname "$0")/lib/disks.sh"
 
 # filled_volume TYPE CIPHER
 filled_volume()
@@ -83,13 +83,14 @@ luks2_to_rc6_is_refused()
 	filled_volume luks2 "$1"
 	assert_fails 'Unable to use cipher specification rc6-xts-plain64 for LUKS2' \
 		with_passphrase reencrypt "${FAST_PBKDF[@]}" --cipher rc6-xts-plain64 "$LOOP"
-	# It writes the header and then takes that back, which only the epoch shows.
-	diff -I '^Epoch:' <(cryptsetup luksDump "$SCRATCH/before") <(cryptsetup luksDump "$IMAGE")
+	# cryptsetup changes the header and then restores it, which leaves a higher epoch.
+	cryptsetup luksDump "$SCRATCH/before" >"$SCRATCH/header"
+	cryptsetup luksDump "$IMAGE" | diff -I '^Epoch:' "$SCRATCH/header" -
 	cmp -i $((DATA_OFFSET * 512)) "$SCRATCH/before" "$IMAGE"
 	assert_holds_data_in "$1"
 }
 
-disk_tests_start $((2 * 1024 * 1024))
+disk_tests_start $((2 * 1024 * 1024)) "$@"
 run_test "LUKS2 from RC6 to AES, killed and resumed" luks2_to_aes_survives_a_kill
 run_test "LUKS1 from AES to RC6" luks1_to_rc6
 run_test "LUKS2 from AES to RC6 is refused, and stays intact" \

@@ -3,8 +3,8 @@
 #
 # Load and unload rc6.ko over and over.
 
-# shellcheck source=disks.sh
-. "$(dirname "$0")/disks.sh"
+# shellcheck source=tests/lib/disks.sh
+. "$(dirname "$0")/lib/disks.sh"
 
 CYCLES=200
 
@@ -33,12 +33,12 @@ reloads()
 	close_volume
 	rmmod rc6
 
-	"$SELFTESTS/cycle_module" "$SCRATCH/rc6.ko" rc6 "$CYCLES"
-	assert_equal "drivers left" "" "$(rc6_drivers)"
+	cycle_module "$SCRATCH/rc6.ko" rc6 "$CYCLES"
+	assert_no "drivers left" rc6_drivers
 	map_volume rc6-cbc-essiv:sha256 "$key" 0
 	assert_reads_data
 }
 
-disk_tests_start $((64 * 1024))
+disk_tests_start $((64 * 1024)) "$@"
 run_test "loads and unloads $CYCLES times" reloads
 ktap_finish

@@ -4,10 +4,10 @@
 # dm-crypt, ESP and a process with live ymm registers, all on one CPU, so that
 # each interrupts the others. Each test lasts STRESS_SECONDS (10).
 
-# shellcheck source=disks.sh
-. "$(dirname "$0")/disks.sh"
-# shellcheck source=ipsec.sh
-. "$(dirname "$0")/ipsec.sh"
+# shellcheck source=tests/lib/disks.sh
+. "$(dirname "$0")/lib/disks.sh"
+# shellcheck source=tests/lib/ipsec.sh
+. "$(dirname "$0")/lib/ipsec.sh"
 
 # secure_network ALGORITHM-ARGUMENT...: ESP in transport mode, both ways.
 secure_network()
@@ -38,9 +38,9 @@ assert_traffic_was_intact()
 		fail "a packet was damaged"
 	fi
 	for side in left right; do
-		assert_equal "$side's xfrm errors" "" "$(on "$side" awk '$2' /proc/net/xfrm_stat)"
-		assert_equal "$side's bad checksums" 0 \
-			"$(on "$side" awk '$1 == "Icmp:" { n = $4 } END { print n }' /proc/net/snmp)"
+		assert_no "$side's xfrm errors" on "$side" awk '$2' /proc/net/xfrm_stat
+		assert_prints "$side's bad checksums" 0 \
+			on "$side" awk '$1 == "Icmp:" { n = $4 } END { print n }' /proc/net/snmp
 	done
 }
 
@@ -54,10 +54,10 @@ all_at_once()
 	new_image
 	attach_image
 	# shellcheck disable=SC2086
-	assert_takes xts-rc6-avx2 map_volume rc6-xts-plain64 "$key" 0 $options
+	assert_takes "xts-rc6-$backend" map_volume rc6-xts-plain64 "$key" 0 $options
 	assert_takes "$driver" secure_network "$@"
 
-	"$SELFTESTS/watch_ymm" >"$SCRATCH/rounds" &
+	watch_ymm >"$SCRATCH/rounds" &
 	watcher=$!
 	defer stop_process "$watcher"
 	nsenter --net="/run/netns/${NETNS[left]}" \
@@ -67,7 +67,7 @@ all_at_once()
 
 	end=$((SECONDS + ${STRESS_SECONDS:-10}))
 	while ((SECONDS < end || passes < 2)); do
-		head -c "$DATA_BYTES" /dev/urandom >"$DATA"
+		random_bytes "$DATA_BYTES" >"$DATA"
 		write_data
 		assert_reads_data
 		passes=$((passes + 1))
@@ -84,22 +84,23 @@ all_at_once()
 		"$SCRATCH/ping")" >&3
 }
 
-disk_tests_start $((256 * 1024))
+disk_tests_start $((256 * 1024)) "$@"
 require_commands ip nsenter ping taskset
-{ cpu_has avx2 && cpu_has pclmulqdq; } || skip_all "needs AVX2 and PCLMULQDQ"
+cpu_has avx2 pclmulqdq || skip_all "needs AVX2 and PCLMULQDQ"
+backend=$(expected_backend)
 xfrm_learn_rc6 || skip_all "needs rc6_xfrm, or a kernel whose xfrm knows RC6"
 taskset -pc 0 $$ >/dev/null
 exec 3>&1
 
-gcm=(rfc4106-gcm-rc6-avx2 aead 'rfc4106(gcm(rc6))' "0x$(random_hex 36)" 128)
+gcm=("rfc4106-gcm-rc6-$backend" aead 'rfc4106(gcm(rc6))' "0x$(random_hex 36)" 128)
 hmac=(auth-trunc 'hmac(sha256)' "0x$(random_hex 32)" 128)
-# The second decrypts in the softirq that completes a read.
+# Without workqueues, dm-crypt decrypts in the softirq that completes a read.
 queued=same_cpu_crypt direct='no_read_workqueue no_write_workqueue'
 
 run_test "dm-crypt with workqueues beside GCM" all_at_once $queued "${gcm[@]}"
 run_test "dm-crypt without workqueues beside GCM" all_at_once "$direct" "${gcm[@]}"
-run_test "dm-crypt with workqueues beside CBC" \
-	all_at_once $queued cbc-rc6-avx2 enc 'cbc(rc6)' "0x$(random_hex 32)" "${hmac[@]}"
-run_test "dm-crypt without workqueues beside CTR" \
-	all_at_once "$direct" ctr-rc6-avx2 enc 'rfc3686(ctr(rc6))' "0x$(random_hex 36)" "${hmac[@]}"
+run_test "dm-crypt with workqueues beside CBC" all_at_once $queued "cbc-rc6-$backend" \
+	enc 'cbc(rc6)' "0x$(random_hex 32)" "${hmac[@]}"
+run_test "dm-crypt without workqueues beside CTR" all_at_once "$direct" "ctr-rc6-$backend" \
+	enc 'rfc3686(ctr(rc6))' "0x$(random_hex 36)" "${hmac[@]}"
 ktap_finish

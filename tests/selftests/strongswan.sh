@@ -1,12 +1,12 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# Usage: strongswan.sh [PATTERN]
+# Usage: strongswan.sh [PATTERN]...
 # The plugin in the system's charon, which is taken to be unpatched. On a stock
 # kernel this loads rc6_xfrm, which stays until reboot.
 
-# shellcheck source=tests/selftests/charon.sh
-. "$(dirname "$0")/charon.sh"
+# shellcheck source=tests/lib/charon.sh
+. "$(dirname "$0")/lib/charon.sh"
 
 EXAMPLES=$HERE/examples
 
@@ -16,7 +16,7 @@ accept_private_algs()
 	ipsec_initiate
 	assert_sas cbc 256
 	check_traffic 1400
-	assert_equal "vendor IDs" "" "$(awk '/vendor ID/' "$IPSEC_DIR/right/log")"
+	assert_no "vendor IDs" awk '/vendor ID/' "$IPSEC_DIR/right/log"
 }
 
 private_algorithms_not_allowed()
@@ -128,15 +128,15 @@ xfrm_learn_rc6 || skip_all "needs rc6_xfrm or a patched kernel"
 
 for cipher in cbc ctr; do
 	for bits in 128 192 256; do
-		run_wanted "keyword $(proposal $cipher $bits)" keyword $cipher $bits
+		run_test "keyword $(proposal $cipher $bits)" keyword $cipher $bits
 	done
 	run_feature_tests $cipher
 done
-run_wanted "peers: accept_private_algs" accept_private_algs
-run_wanted "peers: private algorithms not allowed" private_algorithms_not_allowed
-run_wanted "peers: one without RC6 falls to the next proposal" peer_without_rc6
-run_wanted "unpatched: GCM is refused at load, with the reason" refused_keywords
-run_wanted "unpatched: no IKE cipher" no_ike_cipher
-run_wanted "example: site to site" site_to_site
-run_wanted "example: road warrior" road_warrior
+run_test "peers: accept_private_algs" accept_private_algs
+run_test "peers: private algorithms not allowed" private_algorithms_not_allowed
+run_test "peers: one without RC6 falls to the next proposal" peer_without_rc6
+run_test "unpatched: GCM is refused at load, with the reason" refused_keywords
+run_test "unpatched: no IKE cipher" no_ike_cipher
+run_test "example: site to site" site_to_site
+run_test "example: road warrior" road_warrior
 ktap_finish

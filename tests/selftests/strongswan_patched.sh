@@ -1,12 +1,12 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# Usage: [PATCHED_CHARON=PATH] strongswan_patched.sh [PATTERN]
+# Usage: [PATCHED_CHARON=PATH] strongswan_patched.sh [PATTERN]...
 # The plugin in a charon built with strongswan-rc6.patch, and that daemon
 # against the system's unpatched one.
 
-# shellcheck source=tests/selftests/charon.sh
-. "$(dirname "$0")/charon.sh"
+# shellcheck source=tests/lib/charon.sh
+. "$(dirname "$0")/lib/charon.sh"
 
 # against_unpatched SIDE TEST...: with the system's daemon on that side.
 against_unpatched()
@@ -38,7 +38,7 @@ assert_ike_auth()
 	key=$(logged_key "Sk_e$2")
 	assert_equal "bits in Sk_e$2" "$3" $((${#key} * 4))
 	message=$(sent "$1" ike | grep -E '^.{36}23' |
-		  "$HERE/esp_decrypt" ike cbc "$key" "$(logged_key "Sk_a$2")")
+		  esp_decrypt ike cbc "$key" "$(logged_key "Sk_a$2")")
 	[[ $message == 3[56]\ ????000c01000000c000020${HOST[$1]}* ]] ||
 		fail "$1's IKE_AUTH decrypts to $message"
 }
@@ -69,17 +69,17 @@ xfrm_learn_rc6 || skip_all "needs rc6_xfrm or a patched kernel"
 CHARON=([left]=$PATCHED_CHARON [right]=$PATCHED_CHARON)
 
 for bits in 128 192 256; do
-	run_wanted "keyword $(proposal gcm $bits)" keyword gcm $bits
-	run_wanted "IKE SA under rc6_$bits" ike_sa $bits
+	run_test "keyword $(proposal gcm $bits)" keyword gcm $bits
+	run_test "IKE SA under rc6_$bits" ike_sa $bits
 done
 run_feature_tests gcm
 for cipher in cbc ctr; do
 	for bits in 128 192 256; do
-		run_wanted "unpatched responder: $(proposal $cipher $bits)" \
+		run_test "unpatched responder: $(proposal $cipher $bits)" \
 			against_unpatched right keyword $cipher $bits
 	done
-	run_wanted "unpatched initiator: $(proposal $cipher 256)" \
+	run_test "unpatched initiator: $(proposal $cipher 256)" \
 		against_unpatched left keyword $cipher 256
 done
-run_wanted "unpatched responder: GCM falls to CTR" against_unpatched right gcm_falls_to_ctr
+run_test "unpatched responder: GCM falls to CTR" against_unpatched right gcm_falls_to_ctr
 ktap_finish

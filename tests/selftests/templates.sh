@@ -4,15 +4,13 @@
 # Our modes and the kernel's templates over them, against libtomcrypt; with
 # VECTORS=dir, against the public vectors too.
 #
-# This goes through AF_ALG, and is skipped where that does not offer RC6, as by
-# default from Linux 7.3. dm_modes.sh and luks.sh need no AF_ALG.
+# This goes through AF_ALG, which from Linux 7.3 does not offer RC6 by default. The
+# tests lift that restriction in a throwaway guest, and skip anywhere else.
 
-# shellcheck source=ktap.sh
-. "$(dirname "$0")/ktap.sh"
-# shellcheck source=drivers.sh
-. "$(dirname "$0")/drivers.sh"
-
-PATH=$(realpath "$(dirname "$0")"):$PATH
+# shellcheck source=tests/lib/ktap.sh
+. "$(dirname "$0")/lib/ktap.sh"
+# shellcheck source=tests/lib/drivers.sh
+. "$(dirname "$0")/lib/drivers.sh"
 
 declare -A ALGORITHMS=(
 	[ecb]='ecb(rc6)' [cbc]='cbc(rc6)' [ctr]='ctr(rc6)' [xts]='xts(rc6)' [gcm]='gcm(rc6)'
@@ -33,26 +31,45 @@ gcm_template()
 # on_every_driver MODE FILE: by name first, and then by each driver's own name.
 on_every_driver()
 {
-	local mode=$1 file=$2 best backend
+	local mode=$1 file=$2 best winner backend
 
 	run_vectors "${ALGORITHMS[$mode]}" <"$file"
-	best=$(best_driver "${ALGORITHMS[$mode]}")
-	if [[ $mode == gcm ]]; then
-		for backend in $(expected_backends); do
+	[[ $mode != cmac ]] || return 0
+	best=$(best_driver "${ALGORITHMS[$mode]}") winner=$(expected_backend)
+	[[ $best == *"-rc6-$winner"* ]] || fail "$mode got $best"
+
+	for backend in $(expected_backends); do
+		if [[ $mode == gcm ]]; then
 			run_vectors "$(gcm_template "ctr-rc6-$backend")" <"$file"
-		done
-		if cpu_has avx2 && cpu_has pclmulqdq; then
-			assert_equal "GCM's driver" gcm-rc6-avx2 "$(best_driver 'gcm(rc6)')"
+			! has_native_gcm "$backend" || run_vectors "gcm-rc6-$backend" <"$file"
+		elif [[ $backend != "$winner" ]]; then
+			run_vectors "${best//rc6-$winner/rc6-$backend}" <"$file"
 		fi
-	elif [[ $mode != cmac ]]; then
-		[[ $best == *"-rc6-$(expected_backend)"* ]] || fail "$mode got $best"
-		run_vectors "${best//rc6-avx2/rc6-generic}" <"$file"
+	done
+	if [[ $mode == gcm ]] && has_native_gcm "$winner"; then
+		assert_prints "GCM's driver" "gcm-rc6-$winner" best_driver 'gcm(rc6)'
 	fi
+}
+
+# The template's priority is the mean of CTR's and GHASH's, so a fast GHASH brings
+# it closest to ours. It is newer, and would win a tie.
+outranks_fastest_template()
+{
+	local backend ghash
+
+	modprobe -q ghash_clmulni_intel || true
+	make_vectors sample gcm >"$SCRATCH/vectors"
+	run_vectors "$(gcm_template ctr-rc6-generic)" <"$SCRATCH/vectors"
+	ghash=$(best_driver ghash)
+	for backend in $(expected_backends); do
+		run_vectors "gcm_base(ctr-rc6-$backend,${ghash:-ghash-lib})" <"$SCRATCH/vectors"
+	done
+	assert_prints "GCM's driver" "gcm-rc6-$(expected_backend)" best_driver 'gcm(rc6)'
 }
 
 agrees_with_libtomcrypt()
 {
-	make_vectors "$1" >"$SCRATCH/vectors"
+	make_vectors sample "$1" >"$SCRATCH/vectors"
 	on_every_driver "$1" "$SCRATCH/vectors"
 }
 
@@ -99,21 +116,23 @@ passes_public_vectors()
 	on_every_driver "$1" "$SCRATCH/vectors"
 }
 
-ktap_start
+ktap_start "$@"
 require_root
 require_rc6
-# Not by trying RC6: a module that failed to load must not look like a skip.
-if ! modprobe -qa algif_skcipher algif_aead algif_hash; then
-	skip_all "needs AF_ALG"
-elif [[ $(sysctl -ne crypto.af_alg_restrict) == [12] ]]; then
-	skip_all "needs crypto.af_alg_restrict=0"
-fi
+require_commands make_vectors run_vectors
+# Do not find out by trying RC6: a module that failed to load must not look like a skip.
+modprobe -qa algif_skcipher algif_aead algif_hash || skip_all "needs AF_ALG"
 
 for mode in ecb cbc ctr xts gcm ccm cmac cts essiv authenc; do
-	run_test "${ALGORITHMS[$mode]} agrees with libtomcrypt" agrees_with_libtomcrypt $mode
+	run_test "${ALGORITHMS[$mode]} agrees with libtomcrypt" \
+		with_af_alg agrees_with_libtomcrypt $mode
 done
-run_test "bad lengths and keys get EINVAL" bad_requests_are_refused
+if has_native_gcm "$(expected_backend)"; then
+	run_test "our GCM outranks the template over the fastest GHASH" \
+		with_af_alg outranks_fastest_template
+fi
+run_test "bad lengths and keys get EINVAL" with_af_alg bad_requests_are_refused
 for mode in ecb cbc gcm ccm cmac; do
-	run_test "public vectors of ${ALGORITHMS[$mode]}" passes_public_vectors $mode
+	run_test "public vectors of ${ALGORITHMS[$mode]}" with_af_alg passes_public_vectors $mode
 done
 ktap_finish

@@ -1,21 +1,21 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# Usage: xfrm.sh [PATTERN]
+# Usage: xfrm.sh [PATTERN]...
 # RC6 SAs set up with "ip xfrm". On a stock kernel this loads rc6_xfrm, which
 # stays until reboot.
 
-# shellcheck source=tests/selftests/esp.sh
-. "$(dirname "$0")/esp.sh"
+# shellcheck source=tests/lib/esp.sh
+. "$(dirname "$0")/lib/esp.sh"
 
 # algorithms cbc|ctr|gcm|aes KEY_BYTES: the words for "ip xfrm state add".
 algorithms()
 {
 	case $1 in
-	aes)	echo "aead rfc4106(gcm(aes)) $(random_key "$2") 128" ;;
-	gcm)	echo "aead ${XFRM_NAME[$1]} $(random_key "$2") 128" ;;
-	*)	echo "enc ${XFRM_NAME[$1]} $(random_key "$2")" \
-		     "auth-trunc hmac(sha256) $(random_key 32) 128" ;;
+	aes)	echo "aead rfc4106(gcm(aes)) $(xfrm_key "$2") 128" ;;
+	gcm)	echo "aead ${XFRM_NAME[$1]} $(xfrm_key "$2") 128" ;;
+	*)	echo "enc ${XFRM_NAME[$1]} $(xfrm_key "$2")" \
+		     "auth-trunc hmac(sha256) $(xfrm_key 32) 128" ;;
 	esac
 }
 
@@ -98,44 +98,45 @@ forgotten_salt()
 	check_traffic 1400
 	read -r spi protocol _ key hmac < <(rc6_sas left | tail -n 1)
 	# shellcheck disable=SC2086
-	assert_fails 'wrong (ICV|padding)' "$HERE/esp_decrypt" "$protocol" "$1" \
+	assert_fails 'wrong (ICV|padding)' esp_decrypt "$protocol" "$1" \
 		"${key}00000000" $hmac < <(sent left esp | grep "^$spi")
 }
 
-# Shows that assert_no_plaintext can fail.
+# This shows that assert_no_plaintext can fail.
 plaintext_is_seen()
 {
 	ipsec_network
-	assert_fails 'plaintext on the wire' capture_pings 100
-	INNER=6 assert_fails 'plaintext on the wire' capture_pings 100
+	assert_fails "'sent left clear' failed" assert_no_plaintext
+	assert_fails 'plaintext on the wire: expected' capture_pings 100
+	INNER=6 assert_fails 'plaintext on the wire: expected' capture_pings 100
 }
 
 esp_start "$@"
 xfrm_learn_rc6 || skip_all "needs rc6_xfrm or a patched kernel"
 
-run_wanted "without SAs, the capture shows plaintext" plaintext_is_seen
+run_test "without SAs, the capture shows plaintext" plaintext_is_seen
 for cipher in cbc ctr gcm; do
 	for bits in 128 192 256; do
-		run_wanted "$cipher: $bits-bit key" sas $cipher $bits check_traffic
+		run_test "$cipher: $bits-bit key" sas $cipher $bits check_traffic
 	done
-	run_wanted "$cipher: key length limits" key_limits $cipher
-	[[ $cipher == cbc ]] || run_wanted "$cipher: a forgotten salt" forgotten_salt $cipher
+	run_test "$cipher: key length limits" key_limits $cipher
+	[[ $cipher == cbc ]] || run_test "$cipher: a forgotten salt" forgotten_salt $cipher
 
-	run_wanted "$cipher: IPv6 tunnel" with OUTER=6 INNER=6 sas $cipher 256 check_traffic
-	run_wanted "$cipher: IPv6 in IPv4" with INNER=6 sas $cipher 256 check_traffic
-	run_wanted "$cipher: IPv4 transport" with MODE=transport sas $cipher 256 check_traffic
-	run_wanted "$cipher: IPv6 transport" \
+	run_test "$cipher: IPv6 tunnel" with OUTER=6 INNER=6 sas $cipher 256 check_traffic
+	run_test "$cipher: IPv6 in IPv4" with INNER=6 sas $cipher 256 check_traffic
+	run_test "$cipher: IPv4 transport" with MODE=transport sas $cipher 256 check_traffic
+	run_test "$cipher: IPv6 transport" \
 		with MODE=transport OUTER=6 INNER=6 sas $cipher 256 check_traffic
-	run_wanted "$cipher: ESN past 2^32" esn_wraps $cipher
-	run_wanted "$cipher: jumbo packets" sas $cipher 256 check_jumbo
-	run_wanted "$cipher: fragments" with MODE=transport sas $cipher 256 check_fragments
-	run_wanted "$cipher: xfrm interface" with IF_ID=7 sas $cipher 256 check_xfrm_interface
-	run_wanted "$cipher: beside AES" sas $cipher 256 beside_aes
-	run_wanted "$cipher: changed, truncated and replayed packets" \
+	run_test "$cipher: ESN past 2^32" esn_wraps $cipher
+	run_test "$cipher: jumbo packets" sas $cipher 256 check_jumbo
+	run_test "$cipher: fragments" with MODE=transport sas $cipher 256 check_fragments
+	run_test "$cipher: xfrm interface" with IF_ID=7 sas $cipher 256 check_xfrm_interface
+	run_test "$cipher: beside AES" sas $cipher 256 beside_aes
+	run_test "$cipher: changed, truncated and replayed packets" \
 		sas $cipher 256 check_bad_packets
-	run_wanted "$cipher: TCP with segmentation offload" sas $cipher 256 check_tcp
+	run_test "$cipher: TCP with segmentation offload" sas $cipher 256 check_tcp
 done
 for cipher in cbc ctr gcm; do
-	run_wanted "$cipher: TCP with ESP offload" tcp_with_esp_offload $cipher
+	run_test "$cipher: TCP with ESP offload" tcp_with_esp_offload $cipher
 done
 ktap_finish

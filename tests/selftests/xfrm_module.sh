@@ -1,12 +1,12 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# Usage: xfrm_module.sh [PATTERN]
+# Usage: xfrm_module.sh [PATTERN]...
 # The life of rc6_xfrm, and what happens without it or without rc6. It cannot
 # be unloaded, so this runs once a boot, before the other IPsec tests.
 
-# shellcheck source=tests/selftests/charon.sh
-. "$(dirname "$0")/charon.sh"
+# shellcheck source=tests/lib/charon.sh
+. "$(dirname "$0")/lib/charon.sh"
 
 KPROBES=/sys/kernel/debug/kprobes
 KEY=0x000102030405060708090a0b0c0d0e0f10111213
@@ -168,26 +168,26 @@ modinfo rc6_xfrm >/dev/null || skip_all "needs rc6_xfrm"
 rc6_was_loaded=$(grep -c '^rc6 ' /proc/modules)
 
 if ! grep -qw register_kretprobes /proc/kallsyms; then
-	run_wanted "no kretprobes: rc6_xfrm refuses to load" refuses_without_kretprobes
+	run_test "no kretprobes: rc6_xfrm refuses to load" refuses_without_kretprobes
 	ktap_finish
 fi
 
 if [[ $(try_sas "${OURS[0]}") == *"$KEY"* ]]; then
-	run_wanted "patched: other look-ups are unchanged" others_unchanged
+	run_test "patched: other look-ups are unchanged" others_unchanged
 	modprobe rc6_xfrm
-	run_wanted "patched: rc6_xfrm does no harm" assert_ours_accepted
-	run_wanted "patched: rc6_xfrm stays loaded" stays_loaded
+	run_test "patched: rc6_xfrm does no harm" assert_ours_accepted
+	run_test "patched: rc6_xfrm stays loaded" stays_loaded
 	ktap_finish
 fi
 
-run_wanted "stock: xfrm refuses RC6 at first" assert_ours_unknown
-run_wanted "charon: without rc6_xfrm, no SA and no plaintext" without_rc6_xfrm
-run_wanted "stock: other look-ups are unchanged" others_unchanged
+run_test "stock: xfrm refuses RC6 at first" assert_ours_unknown
+run_test "charon: without rc6_xfrm, no SA and no plaintext" without_rc6_xfrm
+run_test "stock: other look-ups are unchanged" others_unchanged
 modprobe rc6_xfrm
-run_wanted "charon: without rc6, no SA and no plaintext" without_rc6
-run_wanted "stock: rc6_xfrm adds the three names" assert_ours_accepted
-run_wanted "stock: rc6_xfrm stays loaded" stays_loaded
-run_wanted "stock: an SA keeps rc6 loaded" sa_pins_rc6
-run_wanted "stock: a missed probe refuses the SA" missed_probes
-run_wanted "charon: without rc6_xfrm at the initiator alone" initiator_without_rc6_xfrm
+run_test "charon: without rc6, no SA and no plaintext" without_rc6
+run_test "stock: rc6_xfrm adds the three names" assert_ours_accepted
+run_test "stock: rc6_xfrm stays loaded" stays_loaded
+run_test "stock: an SA keeps rc6 loaded" sa_pins_rc6
+run_test "stock: a missed probe refuses the SA" missed_probes
+run_test "charon: without rc6_xfrm at the initiator alone" initiator_without_rc6_xfrm
 ktap_finish

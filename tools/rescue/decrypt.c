@@ -9,7 +9,6 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "cpu.h"
 #include "rc6_modes.h"
 #include "rescue.h"
 
@@ -32,7 +31,7 @@ static void note_signal(int number)
 static void decrypt_sectors(const struct xts_key *key, u8 *data, unsigned int len,
 			    unsigned int sector_size, u64 position)
 {
-	bool simd = rc6_cpu_has_avx2();
+	enum rc6_backend backend = rc6_best_backend();
 	u8 tweak[RC6_BLOCK_SIZE];
 	unsigned int at;
 
@@ -40,7 +39,7 @@ static void decrypt_sectors(const struct xts_key *key, u8 *data, unsigned int le
 		put_unaligned_le64((position + at) / BASE_SECTOR_SIZE, tweak);
 		put_unaligned_le64(0, tweak + 8);
 		rc6_encrypt_block(&key->tweak, tweak, tweak);
-		rc6_decrypt_xts(&key->data, data + at, data + at, sector_size, tweak, simd);
+		rc6_decrypt_xts(&key->data, data + at, data + at, sector_size, tweak, backend);
 	}
 	memzero_explicit(tweak, sizeof(tweak));
 }

@@ -67,7 +67,7 @@ int main(int argc, char **argv)
 	if (passphrase_file && volume_key_file)
 		errx(EXIT_FAILURE, "give --key-file or --volume-key-file, not both");
 
-	/* Said now, before the user types anything. O_EXCL enforces it later. */
+	/* Refuse an existing output before the user types anything. O_EXCL enforces it later. */
 	output = argv[optind + 1];
 	if (!lstat(output, &existing))
 		errx(EXIT_FAILURE, "%s exists and will not be overwritten; name a new file",

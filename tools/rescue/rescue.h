@@ -9,7 +9,7 @@
 
 #include "rc6.h"
 
-/* As cryptsetup has it. */
+/* cryptsetup exits with the same status for a wrong key. */
 #define EXIT_WRONG_KEY		2
 
 /* The unit of LUKS offsets and of plain64 IVs, whatever the sector size. */

@@ -1,0 +1,22 @@
+# SPDX-License-Identifier: GPL-2.0
+#
+# The user-space benchmark. "make bench" at the top builds and runs it.
+
+O ?= ../../build/bench
+WARNINGS := -Wall -Wextra -Wno-unused-parameter
+OBJECTS := $(addprefix $(O)/,main.o shipped.o libtomcrypt.o cryptopp.o openssl.o libgcrypt.o)
+
+$(O)/bench:
+
+include ../../user/core.mk
+
+$(O)/bench: $(OBJECTS) $(RC6_LIB)
+	$(CXX) $(LDFLAGS) -o $@ $^ -lcrypto++ -lgcrypt -ltomcrypt -ldl
+
+$(O)/%.o: %.c $(wildcard ../*.h) $(RC6_HEADERS)
+	@mkdir -p $(@D)
+	$(CC) -D_GNU_SOURCE $(WARNINGS) $(CFLAGS) -c -o $@ $<
+
+$(O)/%.o: %.cpp ../contestant.h
+	@mkdir -p $(@D)
+	$(CXX) $(WARNINGS) $(CFLAGS) -c -o $@ $<

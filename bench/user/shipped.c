@@ -1,0 +1,83 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The module's own C and assembly. */
+
+#include <stdlib.h>
+
+#include "../contestant.h"
+#include "../message.h"
+
+struct job {
+	rc6_mode_fn *mode;
+	const struct rc6_ctx *tweak_key;
+	bool decrypt;
+	enum rc6_backend backend;
+};
+
+static struct rc6_gcm_key key;
+static struct rc6_ctx tweak_key;
+
+static bool run_mode(void *context, u8 *dst, const u8 *src, size_t len)
+{
+	const struct job *job = context;
+
+	mode_message(job->mode, &key.cipher, job->tweak_key, dst, src, len, bench_iv,
+		     job->backend);
+	return true;
+}
+
+static bool run_gcm(void *context, u8 *dst, const u8 *src, size_t len)
+{
+	const struct job *job = context;
+
+	return gcm_message(&key, dst, src, len, bench_iv, bench_aad, BENCH_AAD_SIZE,
+			   job->decrypt, job->backend);
+}
+
+static bool run_setkey(void *context, u8 *dst, const u8 *src, size_t len)
+{
+	return !rc6_expand_key(context, src, len);
+}
+
+static void enter_driver(const char *name, enum rc6_backend backend, enum mode last_mode)
+{
+	static rc6_mode_fn * const modes[MODE_GCM + 1][2] = {
+		[MODE_ECB] = { rc6_encrypt_ecb, rc6_decrypt_ecb },
+		[MODE_CBC] = { rc6_encrypt_cbc, rc6_decrypt_cbc },
+		[MODE_CTR] = { rc6_crypt_ctr, rc6_crypt_ctr },
+		[MODE_XTS] = { rc6_encrypt_xts, rc6_decrypt_xts },
+	};
+	static struct rc6_ctx scratch_key;
+	enum mode mode;
+	int decrypt;
+
+	for (mode = MODE_ECB; mode <= last_mode; mode++) {
+		for (decrypt = 0; decrypt < 2; decrypt++) {
+			struct job *job = malloc(sizeof(*job));
+
+			require(job, "allocating memory");
+			*job = (struct job){
+				modes[mode][decrypt], mode == MODE_XTS ? &tweak_key : NULL,
+				decrypt, backend,
+			};
+			enter(name, mode, decrypt, mode == MODE_GCM ? run_gcm : run_mode, job);
+		}
+	}
+	enter(name, MODE_SETKEY, false, run_setkey, &scratch_key);
+}
+
+#define CONTESTANT_NAME(suffix, ...)	"rc6-" #suffix,
+
+void enter_shipped(void)
+{
+	static const char * const names[] = { RC6_FOR_EACH_BACKEND(CONTESTANT_NAME) };
+	enum rc6_backend backend;
+
+	rc6_gcm_set_key(&key, bench_key, BENCH_KEY_SIZE);
+	rc6_expand_key(&tweak_key, bench_key + BENCH_KEY_SIZE, BENCH_KEY_SIZE);
+
+	/* The portable GCM has no driver, but the others fall back on it. */
+	rc6_for_each_usable_backend(backend)
+		enter_driver(names[backend], backend,
+			     backend == RC6_GENERIC || rc6_backend_has_gcm(backend) ? MODE_GCM :
+										      MODE_XTS);
+}

@@ -1,0 +1,51 @@
+# SPDX-License-Identifier: GPL-2.0
+#
+# Only copies and removes files: the modules' source, the initramfs hooks and
+# rc6-check. install.sh and the packages do the rest.
+
+PREFIX ?= /usr/local
+VERSION := $(shell sed -n 's/^PACKAGE_VERSION="\(.*\)"/\1/p' ../dkms.conf)
+
+SHARE := $(PREFIX)/share/rc6
+CHECK := $(PREFIX)/sbin/rc6-check
+MANUAL := $(PREFIX)/share/man/man8/rc6-check.8
+# Other programs look for these, so PREFIX does not move them.
+SOURCE := /usr/src/rc6-$(VERSION)
+INITRAMFS_HOOK := /usr/share/initramfs-tools/hooks/rc6
+DRACUT_MODULE := /usr/lib/dracut/modules.d/90rc6
+XFRM_AT_BOOT := /usr/lib/modules-load.d/rc6_xfrm.conf
+
+MODULE_SOURCES := dkms.conf $(shell $(MAKE) -s --no-print-directory -f ../sources.mk list)
+
+# $(call install_script,FILE,PATH) also points the script at our files under PREFIX.
+install_script = sed 's|/usr/share/rc6|$(SHARE)|' $(1) | install -D /dev/stdin "$(DESTDIR)$(2)"
+
+.PHONY: version install install-xfrm-at-boot uninstall
+
+version:
+	@echo $(VERSION)
+
+install:
+	$(RM) -r "$(DESTDIR)$(SOURCE)"
+	for file in $(MODULE_SOURCES); do \
+		install -D -m 644 ../$$file "$(DESTDIR)$(SOURCE)/$$file" || exit; \
+	done
+	ln -s "$(SHARE)" "$(DESTDIR)$(SOURCE)/install"
+	install -D -m 644 -t "$(DESTDIR)$(SHARE)" lib.sh ../tools/check/proc-crypto.sh
+	install -t "$(DESTDIR)$(SHARE)" dkms-setup initramfs-modules refresh-initramfs
+	$(call install_script,initramfs-tools-hook,$(INITRAMFS_HOOK))
+	$(call install_script,dracut-module-setup.sh,$(DRACUT_MODULE)/module-setup.sh)
+	$(call install_script,../tools/check/rc6-check,$(CHECK))
+	install -D -m 644 ../tools/check/rc6-check.8 "$(DESTDIR)$(MANUAL)"
+
+install-xfrm-at-boot:
+	install -D -m 644 rc6_xfrm.conf "$(DESTDIR)$(XFRM_AT_BOOT)"
+
+# Only source that we installed, of whatever version, has the link named "install".
+uninstall:
+	for source in "$(DESTDIR)"/usr/src/rc6-*; do \
+		test ! -L "$$source/install" || $(RM) -r "$$source"; \
+	done
+	$(RM) -r "$(DESTDIR)$(SHARE)" "$(DESTDIR)$(DRACUT_MODULE)"
+	$(RM) "$(DESTDIR)$(INITRAMFS_HOOK)" "$(DESTDIR)$(XFRM_AT_BOOT)"
+	$(RM) "$(DESTDIR)$(CHECK)" "$(DESTDIR)$(MANUAL)"

@@ -1,0 +1,92 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# Usage: install.sh install|uninstall
+# With DESTDIR, only files are copied or removed and this machine is left alone.
+
+# shellcheck source=scripts/lib.sh
+. "$(dirname "$0")/../scripts/lib.sh"
+. "$TOP/packaging/lib.sh"
+
+export PREFIX=${PREFIX:-/usr/local} DESTDIR=${DESTDIR:+$(realpath -m "$DESTDIR")}
+
+part()
+{
+	make -s -C "$TOP/$1" "${@:2}"
+}
+
+wants_plugin()
+{
+	case ${WITH_STRONGSWAN:-} in
+	yes)	true ;;
+	no)	false ;;
+	'')	[[ -n ${STRONGSWAN_SRC:-} || -d ${PLUGINDIR:-/usr/lib/ipsec/plugins} ]] ;;
+	*)	die "WITH_STRONGSWAN is yes or no, not '$WITH_STRONGSWAN'" ;;
+	esac
+}
+
+require_headers()
+{
+	local kernel
+
+	for kernel in $(installed_kernels); do
+		! has_headers "$kernel" || return 0
+	done
+	die "no kernel here has headers to build against (Debian: apt install linux-headers-amd64)"
+}
+
+install_all()
+{
+	local programs=(tools/rescue) program
+
+	! wants_plugin || programs+=(strongswan)
+	if [[ -z $DESTDIR ]]; then
+		require_headers
+		"$TOP/scripts/host-tools.sh" install rescue
+	fi
+
+	# Build before installing anything, so that a failure changes nothing. Build
+	# outside the checkout, so that root does not come to own files in it.
+	build=$(mktemp -d)
+	trap 'rm -rf "$build"' EXIT
+	for program in "${programs[@]}"; do
+		say "Building $program"
+		part "$program" O="$build/$program"
+	done
+
+	say "Installing${DESTDIR:+ into $DESTDIR}"
+	for program in "${programs[@]}"; do
+		part "$program" O="$build/$program" install
+	done
+	part packaging install
+	! wants_plugin || part packaging install-xfrm-at-boot
+	[[ -z $DESTDIR ]] || return 0
+
+	"$PREFIX/share/rc6/dkms-setup" add "$(part packaging version)"
+	! wants_plugin || say "For IPsec, run 'modprobe rc6_xfrm' and restart strongSwan"
+	say "Installed; rc6-check says what works"
+}
+
+uninstall_all()
+{
+	local program
+
+	[[ -n $DESTDIR ]] || "$TOP/packaging/dkms-setup" remove
+	for program in packaging tools/rescue strongswan; do
+		part "$program" uninstall
+	done
+}
+
+[[ $PREFIX =~ ^/[[:alnum:]/._+-]*$ ]] || die "PREFIX must be a plain absolute path, not '$PREFIX'"
+if [[ -z $DESTDIR ]]; then
+	((EUID == 0)) || die "this needs root: sudo make ${1:-}"
+	# shellcheck disable=SC2016
+	[[ $(dpkg-query -Wf '${db:Status-Status}' rc6-dkms 2>&1) != installed ]] ||
+		die "the package rc6-dkms is installed here; use apt to upgrade or remove it"
+fi
+
+case ${1:-} in
+install)	install_all ;;
+uninstall)	uninstall_all ;;
+*)		die "usage: install.sh install|uninstall" ;;
+esac

@@ -1,0 +1,63 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * What the rest of the code asks of an architecture, and the answers for one
+ * that has no assembly. Include rc6_backends.h to get this.
+ */
+#ifndef _RC6_ASM_ARCH_H
+#define _RC6_ASM_ARCH_H
+
+struct rc6_ghash_key;
+
+/*
+ * The entry points of a back end's assembly. Each takes the key, the
+ * destination, the source, a length in bytes and, but for ECB, the IV, which
+ * it advances. The length is whole blocks, and rc6_arch_takes() has accepted
+ * it. CTR advances only the last 32 bits of its counter.
+ */
+typedef asmlinkage void rc6_asm_ecb_fn(const struct rc6_ctx *key, u8 *dst, const u8 *src,
+				       unsigned int len);
+typedef asmlinkage void rc6_asm_iv_fn(const struct rc6_ctx *key, u8 *dst, const u8 *src,
+				      unsigned int len, u8 *iv);
+
+#define RC6_DECLARE_ASSEMBLY(suffix)						\
+	rc6_asm_ecb_fn rc6_##suffix##_ecb_encrypt, rc6_##suffix##_ecb_decrypt;	\
+	rc6_asm_iv_fn rc6_##suffix##_cbc_decrypt, rc6_##suffix##_ctr32,		\
+		      rc6_##suffix##_xts_encrypt, rc6_##suffix##_xts_decrypt
+
+#ifdef CONFIG_X86_64
+#include "x86/arch.h"
+#else
+
+/* Whether this CPU can run a back end other than the portable one. */
+static inline bool rc6_arch_has_backend(enum rc6_backend backend) { return false; }
+
+/* Whether @backend has assembly that beats the portable code on @len bytes. */
+static inline bool rc6_arch_takes(enum rc6_backend backend, unsigned int len) { return false; }
+
+/* Call one of @backend's entry points, such as ecb_encrypt, directly. */
+#define rc6_arch_call(backend, entry, ...)	((void)(backend))
+
+/* The implementations of GHASH, slowest first. A CPU can run all up to its best. */
+enum rc6_ghash_impl { RC6_GHASH_GENERIC };
+
+static inline enum rc6_ghash_impl rc6_arch_best_ghash(void) { return RC6_GHASH_GENERIC; }
+
+/* Absorb at least one block, with an @impl other than the portable one. */
+static inline void rc6_arch_ghash(enum rc6_ghash_impl impl, const struct rc6_ghash_key *key,
+				  u64 *hash, const u8 *src, unsigned int nblocks) { }
+
+/*
+ * The kernel must hold the vector unit around any assembly. Taking it can fail,
+ * and the caller then uses the portable code. Giving it back is always safe.
+ */
+struct rc6_vector_unit { };
+
+static inline bool rc6_vector_unit_take(struct rc6_vector_unit *unit) { return false; }
+static inline void rc6_vector_unit_give_back(struct rc6_vector_unit *unit) { }
+
+#endif
+
+/* Holding the vector unit disables preemption, so it is held for this much at most. */
+#define RC6_VECTOR_UNIT_MAX_BYTES	4096
+
+#endif /* _RC6_ASM_ARCH_H */

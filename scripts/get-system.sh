@@ -1,0 +1,47 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# Put a complete Debian 12 in the cache and print the path of its tarball.
+# Unlike a guest's userland it has a working dpkg, a kernel and an initramfs.
+
+# shellcheck source=scripts/lib.sh
+. "$(dirname "$0")/lib.sh"
+. "$TOP/scripts/debian.sh"
+
+dir=$CACHE/system
+packages=$(packages system)
+# These are only downloaded, for the tests to install.
+later='linux-image-6.12-amd64 linux-headers-6.12-amd64'
+
+# DKMS runs depmod at every step, which is slow over thousands of drivers.
+dpkg_options()
+{
+	echo force-unsafe-io
+	echo 'path-exclude=/usr/share/locale/*/*'
+	echo 'path-exclude=*/lib/modules/*/kernel/*.ko*'
+	{
+		words "$TOP/scripts/guest/stock-modules"
+		echo 'drivers/block/virtio_blk.ko*'
+	} | sed 's|^|path-include=*/lib/modules/*/kernel/|'
+}
+
+apt_options()
+{
+	echo 'APT::Install-Recommends "false"; APT::Sandbox::User "root";'
+	apt-config dump Acquire::http Acquire::https
+}
+
+lock "$dir"
+if ! is_current "$dir" "$packages $later"; then
+	say "Making a Debian system to install into; the first time takes some minutes"
+	mkdir -p "$dir"
+	debian_sources bookworm | grep -v ^deb-src >"$dir/sources.list"
+	logged "$dir/log" mmdebstrap --variant=apt --skip=cleanup/apt \
+		--include="${packages//$'\n'/,}" --dpkgopt="$(dpkg_options)" \
+		--aptopt="$(apt_options)" \
+		--customize-hook="chroot \"\$1\" apt-get clean" \
+		--customize-hook="chroot \"\$1\" apt-get install -y --download-only $later" \
+		bookworm "$dir/system.tar" - <"$dir/sources.list"
+	mark_current "$dir" "$packages $later"
+fi
+echo "$dir/system.tar"

@@ -1,0 +1,166 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# Which volumes need RC6, and what the initramfs hooks and the removal guard
+# make of that. The volumes are real; DKMS is a stand-in.
+
+# shellcheck source=tests/lib/install.sh
+. "$(dirname "$0")/../lib/install.sh"
+. "$TOP/packaging/lib.sh"
+
+UUID=6c6f6e67-0000-4000-8000-000000000006
+
+make_volumes()
+{
+	mkdir /v
+	truncate -s 20M /v/{luks2,luks1,aes,header,bare}
+	luks_format /v/luks2 rc6-xts-plain64 --uuid "$UUID" --label 'my disk'
+	luks_format /v/luks1 rc6-cbc-essiv:sha256 --type luks1
+	luks_format /v/aes aes-xts-plain64 --label rc6
+	luks_format /v/bare rc6-xts-plain64 --header /v/header
+	ln /v/luks2 '/v/two words'
+	losetup -f /v/luks2
+}
+
+listed_volumes()
+{
+	crypttab_volumes "$SCRATCH/crypttab" | comma_list
+}
+
+# reads CRYPTTAB EXPECTED
+reads()
+{
+	printf %b "$1" >"$SCRATCH/crypttab"
+	assert_prints "$1" "$2" listed_volumes
+}
+
+finds_luks_volumes()
+{
+	reads 'a /v/luks2 none luks\nb /v/aes none luks\nc /v/luks1\n' 'later a, later c'
+	reads 'a /v/bare none luks,header=/v/header\nb /v/bare none luks\n' 'later a'
+	reads 'a /v/aes none luks,cipher=rc6-xts-plain64\nrc6 /v/aes\n' ''
+}
+
+finds_devices_by_tag()
+{
+	reads "a UUID=$UUID\\nb UUID=\"$UUID\"\\nc LABEL=my\\\\040disk\\n" 'later a, later b, later c'
+}
+
+finds_plain_volumes()
+{
+	reads 'a /v/bare /dev/urandom swap,cipher=rc6-xts-plain64,size=512\n' 'later a'
+	reads 'a /gone none cipher=capi:authenc(hmac(sha256),xts(rc6))-plain64,plain\n' 'later a'
+	reads 'a /gone none plain,cipher=aes-xts-plain64,keyscript=/rc6\nb /gone none swap\n' ''
+	reads 'a /v/bare none cipher=rc6-xts-plain64\n' 'later a'
+}
+
+tells_boot_from_later()
+{
+	reads 'a /v/luks2 none luks,initramfs\nb /v/luks1 - x-initrd.attach\n' 'boot a, boot b'
+}
+
+admits_ignorance()
+{
+	reads 'a UUID=0000 none luks\nb /v/bare none header=/gone\n' 'unknown a, unknown b'
+}
+
+reads_it_as_typed()
+{
+	reads '# a /v/luks2\n\n  #b /v/luks2\n \t c\t /v/luks2  none\tluks # d' 'later c'
+	reads '\xef\xbb\xbfa /v/luks2\r\n\r\nb /v/luks1 none initramfs\r\n' 'later a, boot b'
+	reads 'my\\040disk /v/two\\040words\nstray\n' 'later my disk'
+	reads '' ''
+}
+
+open_volume()
+{
+	cryptsetup open "$1" "$2" <<<"$PASSPHRASE"
+	defer cryptsetup close "$2"
+}
+
+sees_open_volumes()
+{
+	open_volume /v/aes rc6
+	assert_no "volumes with AES open" open_volumes
+	open_volume /v/luks1 secret
+	assert_equal "with RC6 open" secret "$(open_volumes)"
+	reads 'secret /gone none luks\n' 'later secret'
+}
+
+hook()
+{
+	/usr/share/rc6/initramfs-modules "$@" 2>&1
+}
+
+hook_names_modules()
+{
+	assert_says '^rc6 dm-crypt .*crypto-essiv' hook "$(uname -r)"
+}
+
+hook_is_as_loud_as_needed()
+{
+	fake_kernel 9.9
+	assert_no "message without a crypttab" hook 9.9
+	put /etc/crypttab 'a /v/aes none initramfs'
+	assert_no "message with AES only" hook 9.9
+	echo 'usb /gone' >>/etc/crypttab
+	assert_says 'cannot tell whether these need it: usb$' hook 9.9
+	echo 'data /v/luks2' >>/etc/crypttab
+	assert_says 'WARNING: kernel 9.9 has no rc6 module' hook 9.9
+	assert_says 'apt install linux-headers-9.9' hook 9.9
+	echo 'root /v/luks1 none initramfs' >>/etc/crypttab
+	assert_fails 'needs RC6 for: root$' hook 9.9
+	RC6_FORCE=1 assert_says 'cannot open .*: data, root$' hook 9.9
+}
+
+# guard_blocks REASON
+guard_blocks()
+{
+	local remove=(/usr/share/rc6/dkms-setup remove)
+
+	fake_command dkms "[ \$1 = status ] && echo rc6/1.0: added || echo \$* >>$SCRATCH/dkms"
+	: >"$SCRATCH/dkms"
+	assert_fails "$1" "${remove[@]}"
+	RC6_FORCE=0 assert_fails 'set RC6_FORCE=1' "${remove[@]}"
+	assert_no "calls when refused" cat "$SCRATCH/dkms"
+	RC6_FORCE=1 "${remove[@]}"
+	assert_equal "calls when forced" "remove -m rc6 -v 1.0 --all" "$(<"$SCRATCH/dkms")"
+}
+
+guard_blocks_open()
+{
+	open_volume /v/luks1 secret
+	guard_blocks 'open volumes use RC6: secret$'
+}
+
+guard_blocks_listed()
+{
+	put /etc/crypttab 'data /v/luks2'
+	guard_blocks 'in /etc/crypttab use RC6: data$'
+}
+
+guard_passes_others()
+{
+	fake_command dkms "[ \$1 = status ] && echo rc6/1.0: added || echo called \$*"
+	open_volume /v/aes home
+	put /etc/crypttab 'home /v/aes\nusb /gone'
+	assert_says 'called remove' /usr/share/rc6/dkms-setup remove
+	assert_says 'cannot tell .*: usb$' /usr/share/rc6/dkms-setup remove
+}
+
+ktap_start "$@"
+require_guest
+run_test "volumes can be made" make_volumes
+run_test "crypttab: LUKS1, LUKS2 and detached headers" finds_luks_volumes
+run_test "crypttab: UUID= and LABEL=" finds_devices_by_tag
+run_test "crypttab: plain volumes" finds_plain_volumes
+run_test "crypttab: volumes that the initramfs unlocks" tells_boot_from_later
+run_test "crypttab: absent disks" admits_ignorance
+run_test "crypttab: comments, escapes and other systems' line ends" reads_it_as_typed
+run_test "open volumes are told by their cipher" sees_open_volumes
+run_test "the hooks are given the module and its templates" hook_names_modules
+run_test "without the module, the hooks warn or stop" hook_is_as_loud_as_needed
+run_test "an open volume blocks removal, unless forced" guard_blocks_open
+run_test "a volume in crypttab blocks removal, unless forced" guard_blocks_listed
+run_test "other volumes do not block removal" guard_passes_others
+ktap_finish

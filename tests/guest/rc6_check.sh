@@ -1,0 +1,244 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# Each diagnosis of rc6-check but those in signatures.sh. A name starts with the
+# kernel that the test needs: any, Debian's 7.3, or one booted with fips=1.
+
+# shellcheck source=tests/lib/install.sh
+. "$(dirname "$0")/../lib/install.sh"
+. "$TOP/tests/lib/drivers.sh"
+
+RELEASE=$(uname -r)
+PLUGIN=/usr/lib/ipsec/plugins/libstrongswan-rc6.so
+
+usage_errors()
+{
+	local status=0
+
+	assert_says '^Topics' rc6-check --help
+	assert_fails "no topic 'disk'" rc6-check disk
+	assert_fails 'run this as root' setpriv --reuid 65534 rc6-check
+	rc6-check disk || status=$?
+	assert_equal "exit status" 2 "$status"
+}
+
+changes_nothing()
+{
+	local before
+
+	before=$(cat /proc/modules /proc/crypto)
+	touch "$SCRATCH/start"
+	assert_says '^note +driver +rc6 is not loaded' rc6-check
+	assert_equal "modules and drivers" "$before" "$(cat /proc/modules /proc/crypto)"
+	assert_no "files written" find /etc /run /var -newer "$SCRATCH/start"
+}
+
+module_for_each_kernel()
+{
+	local status=0
+
+	mkdir /lib/modules/removed
+	assert_says "^ok +module +${RELEASE//+/.} has rc6" rc6-check module
+	fake_kernel 9.9
+	assert_fails '^FAIL +module +9.9 has no rc6 module' rc6-check module
+	assert_fails '-> .*apt install linux-headers-9.9' rc6-check module
+	mkdir -p /lib/modules/9.9/build/include
+	assert_fails '-> run: dkms autoinstall -k 9.9' rc6-check module
+	rc6-check module fips || status=$?
+	assert_equal "exit status" 1 "$status"
+}
+
+running_kernel_removed()
+{
+	fake_command uname 'echo 9.8'
+	assert_fails '9.8 is running but no longer installed' rc6-check module
+}
+
+module_blacklisted()
+{
+	put /etc/modprobe.d/local.conf 'blacklist rc6'
+	assert_fails 'rc6 is blacklisted' rc6-check module
+}
+
+# The fake image is a list of file names, which the fake lsinitramfs prints.
+# tests/install/packages.sh tries real images.
+initramfs_contents()
+{
+	local image=/boot/initrd.img-$RELEASE
+
+	fake_command lsinitramfs "grep . \$1"
+	assert_says '^note .* has no initramfs' rc6-check initramfs
+	put "$image" 'usr/lib/modules/kernel/lib/crc6.ko'
+	assert_says '^note .* lacks rc6$' rc6-check initramfs
+	put /etc/crypttab 'root /dev/vda none plain,cipher=rc6-xts-plain64,initramfs\nusb /gone'
+	assert_fails '^FAIL .* lacks rc6, so it cannot unlock: root$' rc6-check initramfs
+	assert_fails '-> .*dracut --force /boot/initrd' rc6-check initramfs
+	fake_command update-initramfs false
+	assert_fails '-> .*update-initramfs -u -k' rc6-check initramfs
+	: >"$image"
+	assert_fails '^FAIL .* cannot list' rc6-check initramfs
+	echo usr/lib/modules/updates/dkms/rc6.ko.xz >"$image"
+	assert_says '^ok .* has rc6$' rc6-check initramfs
+	assert_says '^note .* cannot tell .*: usb$' rc6-check initramfs
+}
+
+built_in()
+{
+	fake_kernel 9.9
+	echo kernel/crypto/rc6.ko >/lib/modules/9.9/modules.builtin
+	printf 'rc6.license=GPL\0' >/lib/modules/9.9/modules.builtin.modinfo
+	depmod 9.9
+	assert_says '^ok +module +9.9 has rc6' rc6-check module
+	assert_says '^ok +initramfs +9.9 has rc6 built in' rc6-check initramfs
+}
+
+nothing_enforced()
+{
+	assert_says '^ok +signature +this kernel does not insist' rc6-check signature
+	assert_says '^ok +fips ' rc6-check fips
+	assert_says '^ok +af-alg ' rc6-check af-alg
+}
+
+lockdown()
+{
+	mount -t tmpfs none /sys/kernel
+	defer umount -l /sys/kernel
+	put /sys/kernel/security/lockdown 'none [integrity] confidentiality'
+	assert_fails 'signatures are enforced, and rc6 .* is unsigned' rc6-check signature
+}
+
+driver_chosen()
+{
+	modprobe rc6
+	assert_says "^ok +driver +xts.rc6. uses xts-rc6-$(expected_backend)" rc6-check driver
+}
+
+driver_slower_than_cpu()
+{
+	put /proc/cpuinfo 'flags : avx2'
+	put /proc/crypto "$(printf 'name : %s\ndriver : %s\npriority : 100\nrefcnt : 1\n' \
+				   rc6 rc6-generic 'xts(rc6)' xts-rc6-generic)"
+	assert_says '^note .* xts-rc6-generic, although this CPU has AVX2' rc6-check driver
+	assert_says "^ok .* gcm.rc6. will come from the kernel's template" rc6-check driver
+}
+
+xfrm_built_in()
+{
+	assert_says '^note +xfrm .* unless this kernel is patched' rc6-check xfrm
+}
+
+strongswan_absent()
+{
+	assert_says '^note .* strongSwan has no rc6 plugin' rc6-check strongswan
+	mount -t tmpfs none /usr/lib/ipsec
+	defer umount /usr/lib/ipsec
+	assert_says '^note .* strongSwan is not installed' rc6-check strongswan
+}
+
+plugin_enabled()
+{
+	put "$PLUGIN" ''
+	put /etc/strongswan.d/zz.conf 'charon { send_vendor_id = yes }'
+	assert_fails 'does not load the rc6 plugin' rc6-check strongswan
+	put /etc/strongswan.d/charon/rc6.conf 'rc6 {\n\tload = no # yes\n}'
+	assert_fails 'does not load the rc6 plugin' rc6-check strongswan
+	cp "$TOP/strongswan/rc6.conf" /etc/strongswan.d/charon
+	assert_says '^ok .* installed and enabled; no charon answers' rc6-check strongswan
+	put /etc/strongswan.conf 'charon {\nload = aes rc6 vici\nsend_vendor_id=yes\n}'
+	assert_says '^ok .* installed and enabled' rc6-check strongswan
+	printf 'charon {\nload = aes\n}' >/etc/strongswan.conf
+	assert_fails 'does not load the rc6 plugin' rc6-check strongswan
+}
+
+private_algorithms()
+{
+	local conf=/etc/strongswan.d/zz.conf
+
+	put "$PLUGIN" ''
+	put /etc/strongswan.d/charon/rc6.conf "$(<"$TOP/strongswan/rc6.conf")"
+	assert_fails 'neither sends its vendor ID nor accepts' rc6-check strongswan
+	put "$conf" 'charon {\nplugins {\nsend_vendor_id = yes\n}\n# send_vendor_id = yes\n}'
+	assert_fails 'neither sends its vendor ID nor accepts' rc6-check strongswan
+	printf 'charon {\r\n\tsend_vendor_id\t= "Yes"\r\n}' >"$conf"
+	assert_says '^ok .* sends its vendor ID' rc6-check strongswan
+	echo 'charon-systemd{accept_private_algs=1}' >"$conf"
+	assert_says '^ok .* accepts private algorithms' rc6-check strongswan
+}
+
+# packages.sh asks a real charon.
+running_charon()
+{
+	put "$PLUGIN" ''
+	put /etc/strongswan.conf 'charon {\nload = rc6\nsend_vendor_id = yes\n}'
+	cp /usr/bin/sleep "$SCRATCH/charon"
+	"$SCRATCH/charon" 600 &
+	defer kill $!
+	fake_command swanctl "echo loaded plugins: charon \$EXTRA vici"
+	assert_fails 'charon is running without the rc6 plugin' rc6-check strongswan
+	EXTRA=rc6 assert_says '^ok .* running with the rc6 plugin' rc6-check strongswan
+}
+
+af_alg_restricted()
+{
+	assert_says '^note +af-alg +AF_ALG is restricted' rc6-check af-alg
+	modprobe af_alg
+	assert_says '^note +af-alg +AF_ALG is restricted' rc6-check af-alg
+	assert_fails 'not available' cryptsetup benchmark -c rc6-xts -s 512
+	sysctl crypto.af_alg_restrict=0
+	assert_says '^ok +af-alg ' rc6-check af-alg
+	assert_says 'rc6-xts +512b' cryptsetup benchmark -c rc6-xts -s 512
+}
+
+xfrm_patched()
+{
+	put "$(modinfo -n xfrm_algo)" 'cbc(rc6)'
+	fake_command modinfo "echo $(modprobe -D xfrm_algo | awk 'END { print $2 }')"
+	assert_says '^ok +xfrm .* lists RC6 itself' rc6-check xfrm
+}
+
+xfrm_module()
+{
+	assert_says '^note +xfrm +rc6_xfrm is not loaded, so IPsec refuses RC6$' rc6-check xfrm
+	put "$PLUGIN" ''
+	assert_fails '-> run: modprobe rc6_xfrm' rc6-check xfrm
+	modprobe rc6_xfrm
+	assert_says '^note .* will not be after a reboot' rc6-check xfrm
+	put /etc/modules-load.d/rc6_xfrm.conf rc6_xfrm
+	assert_says '^ok +xfrm +rc6_xfrm is loaded, and will be at boot' rc6-check xfrm
+	echo 0 >/sys/kernel/debug/kprobes/enabled
+	assert_fails 'kprobes are switched off' rc6-check xfrm
+}
+
+fips_mode()
+{
+	assert_fails '^FAIL +fips +the kernel is in FIPS mode' rc6-check fips
+	assert_fails "could not insert 'rc6': Operation not permitted" modprobe rc6
+}
+
+ktap_start "$@"
+require_guest
+
+run_test "any, rc6-check explains its arguments" usage_errors
+run_test "any, rc6-check changes nothing" changes_nothing
+run_test "any, module: each installed kernel" module_for_each_kernel
+run_test "any, module: the running kernel was removed" running_kernel_removed
+run_test "any, module: blacklisted" module_blacklisted
+run_test "any, initramfs: absent, unreadable, without and with rc6" initramfs_contents
+run_test "any, module and initramfs: built in" built_in
+run_test "any, signature, fips and af-alg: nothing enforced" nothing_enforced
+run_test "any, signature: lockdown" lockdown
+run_test "any, driver: the one chosen" driver_chosen
+run_test "any, driver: AVX2 unused" driver_slower_than_cpu
+run_test "any, xfrm: built in" xfrm_built_in
+run_test "any, strongswan: absent, or without the plugin" strongswan_absent
+run_test "any, strongswan: the plugin is enabled or not" plugin_enabled
+run_test "any, strongswan: private algorithms" private_algorithms
+run_test "any, strongswan: a running charon" running_charon
+
+run_test "7.3, rc6-check changes nothing" changes_nothing
+run_test "7.3, af-alg: restricted, and the remedy works" af_alg_restricted
+run_test "7.3, xfrm: patched" xfrm_patched
+run_test "7.3, xfrm: rc6_xfrm absent, loaded and switched off" xfrm_module
+
+run_test "fips=1, fips: on" fips_mode
+ktap_finish

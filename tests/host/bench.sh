@@ -1,0 +1,83 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# The benchmarks and the demo run, and their CSV keeps its names. No test here
+# looks at a speed.
+
+cd "$(dirname "$0")/../.." || exit
+. tests/lib/ktap.sh
+. tests/lib/drivers.sh
+
+# has_rows FILE PREFIX...: for each prefix, a row that goes on with a figure.
+has_rows()
+{
+	local prefix
+
+	for prefix in "${@:2}"; do
+		grep -q "^$prefix,[0-9]" "$1" || fail "no row for $prefix"
+	done
+}
+
+user_space()
+{
+	make bench QUICK=1 CSV="$SCRATCH/csv"
+	assert_equal heading implementation,mode,direction,bytes,best_cpb,median_cpb \
+		"$(head -n 1 "$SCRATCH/csv")"
+	has_rows "$SCRATCH/csv" "rc6-$(expected_backend)",{ctr,xts,cbc,gcm},{en,de}crypt,{16,65536} \
+		{rc6-generic,cryptopp-rc6,libtomcrypt-rc6},{ctr,cbc},encrypt,4096 \
+		{rc6-generic,libtomcrypt-rc6},setkey,encrypt,32 \
+		openssl-chacha20,poly1305,encrypt,1424 openssl-aes256{,-noaesni},xts,encrypt,512 \
+		libgcrypt-{serpent,twofish,camellia},ctr,encrypt,4096
+}
+
+wrong_output_stops_it()
+{
+	mkdir "$SCRATCH/faulty"
+	make -s -f sources.mk list | xargs cp -r --parents -t "$SCRATCH/faulty" user bench
+	sed -i 's/0x87 &/0x86 \&/' "$SCRATCH/faulty/rc6_modes.c"
+	make -s -C "$SCRATCH/faulty/bench/user" O="$SCRATCH/faulty/out"
+	assert_fails 'rc6-generic gave a wrong result .* in xts' "$SCRATCH/faulty/out/bench" 1
+}
+
+bad_settings()
+{
+	assert_fails 'cannot write to /nowhere/x.csv' make bench CSV=/nowhere/x.csv
+	assert_fails 'QUICK must be 0 or 1' make bench QUICK=no
+	assert_fails 'KERNEL must be uml or running' make bench-ipsec KERNEL=7.3 \
+		CSV="$SCRATCH/csv" PLOT="$SCRATCH/svg"
+}
+
+in_the_kernel()
+{
+	make bench CSV="$SCRATCH/csv" PLOT="$SCRATCH/svg"
+	has_rows "$SCRATCH/csv" kernel-{template-rc6,rc6-generic},{ctr,xts,cbc},decrypt,512 \
+		kernel-{,bare-}"rc6-$(expected_backend)",{ctr,xts,cbc},decrypt,512
+	grep -q 'RC6, portable' "$SCRATCH/svg"
+}
+
+tunnels()
+{
+	make bench-ipsec QUICK=1 KERNEL=uml CSV="$SCRATCH/csv" PLOT="$SCRATCH/svg"
+	assert_equal heading contestant,traffic,sas,median_pps,min_pps,max_pps,median_mbps,driver \
+		"$(head -n 1 "$SCRATCH/csv")"
+	has_rows "$SCRATCH/csv" {null,rc6-gcm,rc6-ctr,rc6-cbc,aes-gcm},{40,1400,mix,tcp},1 \
+		{null,rc6-gcm},mix-{sending,both-ends},{1,100,10000}
+	grep -q "^rc6-ctr,40,.*ctr-rc6-$(expected_backend)" "$SCRATCH/csv"
+	grep -q rc6-gcm "$SCRATCH/svg"
+}
+
+demo()
+{
+	make demo | tee "$SCRATCH/demo"
+	grep -q 'Served by xts-rc6-' "$SCRATCH/demo"
+	assert_equal "packet sizes carried" 7 "$(grep -c ', 3 received' "$SCRATCH/demo")"
+}
+
+ktap_start "$@"
+run_test "quick: make bench writes its rows" user_space
+run_test "quick: bad settings are refused at once" bad_settings
+run_test "slow: a wrong result stops the benchmark" wrong_output_stops_it
+run_test "slow: make bench times the drivers in a kernel" in_the_kernel
+run_test "slow: make bench-ipsec writes its rows" tunnels
+run_test "slow: make demo shows a volume and a tunnel" demo
+ktap_finish

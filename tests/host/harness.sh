@@ -1,0 +1,117 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# The harness fails where a test would otherwise pass without testing anything.
+
+# shellcheck disable=SC2016 # The sample scripts expand their own variables.
+
+cd "$(dirname "$0")/../.." || exit
+# shellcheck source=tests/lib/ktap.sh
+. tests/lib/ktap.sh
+
+# sample LINE...: write $SCRATCH/sample.sh, a test script with these lines.
+sample()
+{
+	printf '%s\n' '#!/bin/bash' '. tests/lib/ktap.sh' 'ktap_start "$@"' "$@" ktap_finish |
+		install /dev/stdin "$SCRATCH/sample.sh"
+}
+
+two_tests()
+{
+	sample 'run_test apple true' 'run_test pear true'
+}
+
+# run_plan LINE...: with $SAMPLE standing for that script.
+run_plan()
+{
+	mkdir -p "$SCRATCH/plans"
+	printf '%s\n' "$@" >"$SCRATCH/plans/plan"
+	SAMPLE=$SCRATCH/sample.sh TMPDIR=$SCRATCH tests/run.py --all --plans "$SCRATCH/plans"
+}
+
+patterns_must_match()
+{
+	two_tests
+	assert_says '^1\.\.1$' "$SCRATCH/sample.sh" pear
+	assert_fails "^not ok 1 no test matches 'plum'" "$SCRATCH/sample.sh" plum
+	assert_fails "^not ok 2 no test matches 'plum'" "$SCRATCH/sample.sh" pear plum
+	assert_fails 'give each alternative' tests/in-guest.sh 'xfrm=ESN|plum'
+	assert_fails "no test 'plum'" tests/in-guest.sh plum
+	assert_fails "no job matches 'plum'" tests/run.py --list harness plum
+}
+
+no_tests_is_a_failure()
+{
+	sample
+	assert_fails '^not ok 1 no test ran' "$SCRATCH/sample.sh"
+	assert_fails 'a plan of no tests' run_plan 'quick a echo ok 1 a; echo 1..1; echo 1..0'
+}
+
+every_test_must_be_selected()
+{
+	two_tests
+	assert_says '^2 passed, 0 failed$' run_plan 'quick a $SAMPLE apple' 'full b $SAMPLE pear'
+	assert_fails 'sample.sh: pear is selected by no job' run_plan 'quick a $SAMPLE apple'
+}
+
+every_script_is_in_a_plan()
+{
+	local jobs script name
+
+	jobs=$(tests/run.py --all --list)
+	for script in tests/{selftests,guest,host,install}/*.sh; do
+		name=$(basename "$script" .sh)
+		grep -qE -- "$script|in-guest.sh .*[[:space:]']$name([[:space:]=]|\$)" <<<"$jobs" ||
+			fail "no job runs $script"
+	done
+}
+
+failed_commands_prove_nothing()
+{
+	sample 'halfway() { false; true; }' \
+		'run_test a assert_no output false' \
+		'run_test b assert_no output halfway' \
+		'run_test c assert_no output echo something' \
+		'run_test d assert_prints count 0 sh -c "echo 0; exit 2"' \
+		'run_test e assert_equal output "" "$(false)"' \
+		'run_test f assert_fails . no-such-command' \
+		'run_test g assert_no output true'
+	"$SCRATCH/sample.sh" >"$SCRATCH/output" || true
+	assert_prints "tests that pass" 'ok 7 g' grep '^ok' "$SCRATCH/output"
+}
+
+input_is_seeded()
+{
+	local first
+
+	scripts/add-to-guest.sh helpers "$SCRATCH"
+	PATH=$SCRATCH/usr/local/bin:$PATH
+	sample 'draw() { echo "drew $(random_hex 16) $(random_hex 16)" >&3; }' 'exec 3>&1' \
+		'run_test apple draw' 'run_test pear draw'
+	first=$("$SCRATCH/sample.sh" | sed -n 's/^drew //p')
+	assert_equal "different draws" 4 "$(tr ' ' '\n' <<<"$first" | sort -u | wc -l)"
+	assert_says "^drew ${first#*$'\n'}\$" "$SCRATCH/sample.sh" pear
+	RC6_SEED=2 "$SCRATCH/sample.sh" pear | grep '^drew ' | grep -v "${first#*$'\n'}"
+	assert_no "reads of /dev/urandom" awk '/(head|od|dd|cat) .*\/dev\/u?random/' \
+		tests/{lib,selftests,guest,install}/*.sh
+}
+
+answers_are_current()
+{
+	local file
+
+	scripts/known-answers.sh "$SCRATCH"
+	for file in rc6_selftest_answers.h tests/kunit/library_answers.h; do
+		diff -u "$file" "$SCRATCH/$file" || fail "run scripts/known-answers.sh"
+	done
+}
+
+ktap_start "$@"
+run_test "a pattern that selects nothing fails" patterns_must_match
+run_test "a script that runs no test fails" no_tests_is_a_failure
+run_test "a test that no job selects fails" every_test_must_be_selected
+run_test "every test script is in a plan" every_script_is_in_a_plan
+run_test "a command that fails satisfies no assertion" failed_commands_prove_nothing
+run_test "random input follows from the seed and the test's name" input_is_seeded
+run_test "the known answers in the source are libtomcrypt's" answers_are_current
+ktap_finish

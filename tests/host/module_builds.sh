@@ -1,0 +1,40 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# The modules build without a warning for arm64, and with clang.
+
+cd "$(dirname "$0")/../.." || exit
+# shellcheck source=tests/lib/ktap.sh
+. tests/lib/ktap.sh
+
+builds_for_arm64()
+{
+	local dir module
+
+	dir=$(scripts/build-modules.sh arm64)
+	for module in rc6 rc6_xfrm; do
+		readelf --file-header "$dir/$module.ko" | grep 'Machine: *AArch64'
+	done
+}
+
+# Debian configures its kernels for gcc, so turn off the flags that only gcc has.
+# Its 6.12 headers also select C that only gcc accepts, so this uses 6.1.
+works_with_clang()
+{
+	local dir
+
+	dir=$(scripts/build-modules.sh 6.1 CC=clang-19 CONFIG_CC_IS_GCC= CONFIG_CC_IS_CLANG=y \
+		CONFIG_DEBUG_INFO= CONFIG_FTRACE_MCOUNT_USE_CC= KCFLAGS=-Wno-unknown-warning-option)
+	readelf --string-dump=.comment "$dir/rc6.ko" | grep 'clang version'
+	mkdir "$SCRATCH/layer"
+	cp "$dir/rc6.ko" "$SCRATCH/layer"
+	# Nothing is registered unless the known answers pass on every driver's code.
+	scripts/guest.sh -k 6.1 -l "$SCRATCH/layer" sh -c \
+		'insmod /rc6.ko && grep "^driver *: xts-rc6-avx2$" /proc/crypto'
+}
+
+scripts/host-tools.sh guest test-all || exit
+ktap_start
+run_test "the modules build for arm64" builds_for_arm64
+run_test "built with clang, the module loads and passes its self-test" works_with_clang
+ktap_finish

@@ -1,0 +1,154 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# The scripts work where people run them, or name the cause in one line.
+
+cd "$(dirname "$0")/../.." || exit
+# shellcheck source=tests/lib/ktap.sh
+. tests/lib/ktap.sh
+
+LOADS_RC6=(sh -c 'modprobe rc6 && grep -m 1 "^driver.*xts-rc6-" /proc/crypto')
+
+from_lib()
+{
+	bash -c '. scripts/lib.sh; eval "$1"' - "$1"
+}
+
+# clone DIR [GIT-OPTION]...: of the files as they are here, committed or not.
+clone()
+{
+	local origin
+
+	origin=$(mktemp -d -p "$SCRATCH")
+	rsync -a --exclude=.git --filter=':- .gitignore' ./ "$origin"
+	git -C "$origin" init -q
+	git -C "$origin" add .
+	git -C "$origin" -c user.name=test -c user.email=test@localhost commit -qm test
+	git clone -q "${@:2}" "$origin" "$1"
+}
+
+# fake_command NAME SCRIPT: first in this test's PATH.
+fake_command()
+{
+	[[ $PATH == "$SCRATCH"/* ]] || PATH=$(mktemp -d -p "$SCRATCH"):$PATH
+	printf '#!/bin/bash\n%s\n' "$2" | install /dev/stdin "${PATH%%:*}/$1"
+}
+
+autocrlf_clone()
+{
+	clone "$SCRATCH/windows" --config core.autocrlf=true
+	git -C "$SCRATCH/windows" ls-files --eol >"$SCRATCH/endings"
+	assert_no "files with CRLF" awk '/w\/(crlf|mixed)/' "$SCRATCH/endings"
+	assert_says '^quick +harness' "$SCRATCH/windows/tests/run.py" --list
+}
+
+# shellcheck disable=SC2016
+path_with_spaces()
+{
+	clone "$SCRATCH/My Projects/rc6"
+	cd "$SCRATCH/My Projects/rc6"
+	defer rm -rf "$(from_lib 'echo "$WORK"')"
+	assert_fails '^The kernel cannot build modules in a path with spaces' make KDIR=/
+	assert_says 'passed, 0 failed' make test ONLY='core-seeded ipsec-7.3 rescue'
+	assert_says '^CTR encrypt' make bench QUICK=1
+	make rescue strongswan
+	make install DESTDIR="$SCRATCH/staged" WITH_STRONGSWAN=yes
+	make study ONLY=runs
+	make deb
+	make clean
+}
+
+cache_with_spaces()
+{
+	RC6_CACHE="$SCRATCH/my cache" assert_fails 'set RC6_CACHE to a path without spaces' make test
+}
+
+# The old place is hidden, so that nothing can go on using it.
+# shellcheck disable=SC2016
+moved_cache()
+{
+	local old new kernel
+
+	old=$(from_lib 'echo "$CACHE"')
+	for kernel in uml 6.1; do
+		scripts/guest.sh -k "$kernel" true
+	done
+	new=$(mktemp -d "$old/moved.XXXXXX")
+	defer rm -rf "$new"
+	mkdir "$new/kernel" "$SCRATCH/new"
+	cp -al "$old"/kernel/{uml,6.1} "$new/kernel"
+	cp -al "$old"/{userland,work} "$new"
+	for kernel in uml 6.1; do
+		assert_says xts-rc6- bwrap --dev-bind / / --bind "$new" "$SCRATCH/new" --tmpfs "$old" \
+			--setenv RC6_CACHE "$SCRATCH/new" --setenv RC6_ACCEL tcg \
+			scripts/guest.sh -k "$kernel" "${LOADS_RC6[@]}"
+	done
+}
+
+noexec_shm()
+{
+	assert_says xts-rc6- unshare --map-root-user --mount \
+		sh -c 'mount -t tmpfs -o noexec tmpfs /dev/shm && exec "$@"' - \
+		env -u TMPDIR scripts/guest.sh -k uml "${LOADS_RC6[@]}"
+}
+
+# interrupt COMMAND...: as Ctrl-C would, once $SCRATCH/started exists. A background
+# job starts with SIGINT ignored, and env undoes that.
+interrupt()
+{
+	local pid status=0
+
+	rm -f "$SCRATCH/started"
+	env --default-signal=INT setsid "$@" >"$SCRATCH/output" 2>&1 &
+	pid=$!
+	until [[ -e $SCRATCH/started ]]; do
+		kill -0 "$pid"
+		sleep 0.1
+	done
+	kill -INT -- -"$pid"
+	wait "$pid" || status=$?
+	cat "$SCRATCH/output"
+	assert_equal "exit status" 130 "$status"
+}
+
+interrupted_tests()
+{
+	mkdir "$SCRATCH/plans"
+	echo "quick slow touch $SCRATCH/started; sleep 60" >"$SCRATCH/plans/plan"
+	TMPDIR=$SCRATCH interrupt tests/run.py --plans "$SCRATCH/plans"
+	assert_prints "what it says" Interrupted sed '1,/^start/d' "$SCRATCH/output"
+}
+
+# shellcheck disable=SC2016
+interrupted_download()
+{
+	fake_command apt-get "touch half.deb $SCRATCH/started; sleep 60"
+	mkdir -p "$SCRATCH/cache/apt"
+	RC6_CACHE=$SCRATCH/cache interrupt \
+		bash -c '. scripts/lib.sh; . scripts/debian.sh; unpack "$CACHE/dir" bash'
+	assert_no "downloads left" ls -A "$SCRATCH/cache/apt"
+}
+
+upgrades_are_listed_first()
+{
+	fake_command dpkg-query 'echo not-installed'
+	fake_command sudo 'exec "$@"'
+	fake_command apt-get "case \$* in
+		*--simulate*) printf '%s\\n' 'Inst libudev1 [252.1] (252.2)' 'Inst gnuplot-nox (5.4)' \\
+			'Inst systemd [252.1] (252.2)' ;;
+		install*) cp $SCRATCH/output $SCRATCH/said-before ;;
+		esac"
+	RC6_CACHE=$SCRATCH/cache RC6_HAVE_TOOLS='' scripts/host-tools.sh plot 2>"$SCRATCH/output"
+	grep -x '==> For those, apt must also upgrade: libudev1 systemd' "$SCRATCH/said-before"
+}
+
+ktap_start "$@"
+run_test "quick: a clone with core.autocrlf=true" autocrlf_clone
+run_test "quick: a cache with a space in its path is refused" cache_with_spaces
+run_test "quick: UML starts although /dev/shm is noexec" noexec_shm
+run_test "quick: Ctrl-C ends the tests without a traceback" interrupted_tests
+run_test "quick: Ctrl-C leaves no download behind" interrupted_download
+run_test "quick: set-up lists what it will upgrade before it does" upgrades_are_listed_first
+run_test "slow: a checkout with a space in its path" path_with_spaces
+run_test "slow: a cache that was moved" moved_cache
+ktap_finish

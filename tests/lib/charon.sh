@@ -1,0 +1,174 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+#
+# Tests of SAs that charon negotiates, for the stock and the patched daemon.
+
+# shellcheck source=tests/lib/esp.sh
+. "$(dirname "${BASH_SOURCE[0]}")/esp.sh"
+
+declare -gA SWANCTL_NAME=([cbc]=RC6_CBC [ctr]=RC6_CTR [gcm]=RC6_GCM_16)
+
+# proposal CIPHER KEY_BITS
+proposal()
+{
+	case $1 in
+	cbc)	echo "rc6_$2-sha256" ;;
+	ctr)	echo "rc6_$2ctr-sha256" ;;
+	gcm)	echo "rc6_$2gcm16" ;;
+	esac
+}
+
+# assert_logged SIDE TEXT
+assert_logged()
+{
+	(wait_until grep -qF -- "$2" "$IPSEC_DIR/$1/log") || fail "$(<"$IPSEC_DIR/$1/log")"
+}
+
+# assert_listed SIDE TEXT
+assert_listed()
+{
+	local listing
+
+	listing=$(swan "$1" --list-sas)
+	[[ $listing == *"$2"* ]] || fail "swanctl does not list '$2': $listing"
+}
+
+keyed_sas()
+{
+	on "$1" ip xfrm state | awk '/^\t(enc|aead) /'
+}
+
+assert_no_sas()
+{
+	assert_no "SAs with keys on the left" keyed_sas left
+	assert_no "SAs with keys on the right" keyed_sas right
+}
+
+# negotiated CIPHER CHECK...: at 256 bits, with OPTIONS added to the proposal.
+negotiated()
+{
+	ipsec_tunnel "$(proposal "$1" 256)${OPTIONS:-}"
+	assert_sas "$1" 256
+	"${@:2}"
+}
+
+# keyword CIPHER KEY_BITS
+keyword()
+{
+	local name=${SWANCTL_NAME[$1]} wire_bits=$(($2 + 8 * SALT_BYTES[$1]))
+
+	ipsec_tunnel "$(proposal "$@")"
+	assert_sas "$@"
+	check_traffic
+	assert_listed left "ESP:$name-$wire_bits"
+	assert_logged right "selected proposal: ESP:${name}_$wire_bits/"
+}
+
+check_esn()
+{
+	assert_equal "SAs with ESN" 2 "$(rc6_sas left | grep -c ' esn ')"
+	check_traffic
+}
+
+check_sizes()
+{
+	check_fragments
+	check_jumbo
+}
+
+beside_aes_child()
+{
+	local side
+
+	for side in left right; do
+		cat >"$IPSEC_DIR/$side/swanctl/conf.d/aes.conf" <<-END
+		connections {
+		  peer {
+		    children {
+		      aes {
+		        local_ts = fd00:${HOST[$side]}::/64
+		        remote_ts = fd00:${HOST[${PEER[$side]}]}::/64
+		        esp_proposals = aes128gcm16
+		      }
+		    }
+		  }
+		}
+		END
+	done
+	charons_load
+	swan left --terminate --ike peer
+	ipsec_initiate
+	swan left --initiate --child aes --timeout $PATIENCE
+	check_beside_aes
+}
+
+# has_rekeyed COUNT: both ends have seen that many old children deleted.
+has_rekeyed()
+{
+	awk -v count="$1" '/received DELETE for ESP CHILD_SA/ { seen++ }
+		END { exit seen < 2 * count }' "$IPSEC_DIR"/{left,right}/log
+}
+
+has_replies()
+{
+	(($(wc -l <"$IPSEC_DIR/pings") > $1))
+}
+
+await_more_replies()
+{
+	wait_until has_replies $(($(wc -l <"$IPSEC_DIR/pings") + 20))
+}
+
+# check_rekeying KE_PAYLOADS: how many of the two rekeyings must carry one.
+check_rekeying()
+{
+	local side ping keys count=0 log=$IPSEC_DIR/pings
+
+	: >"$log"
+	nsenter --net="/run/netns/${NETNS[left]}" \
+		ping -n -i 0.005 -s 1000 -I 10.1.0.1 10.2.0.1 >>"$log" &
+	ping=$!
+	defer stop_process $ping
+	for side in left right; do
+		await_more_replies
+		swan $side --rekey --child net
+		count=$((count + 1))
+		wait_until has_rekeyed $count
+	done
+	await_more_replies
+	kill -INT $ping
+	wait $ping
+
+	# The last request may be cut off before its reply.
+	awk -F '[= ]' '/icmp_seq/ && $6 != ++replies || /wrong|BAD/ { print; bad = 1 }
+		/transmitted/ { sent = $1; print }
+		END { exit bad || sent < 60 || sent - replies > 1 }' "$log" ||
+		fail "packets were lost, changed or reordered"
+	assert_prints "key exchanges" "$1" \
+		awk '/CREATE_CHILD_SA request.* KE / { n++ } END { print n + 0 }' "$IPSEC_DIR/left/log"
+	keys=$(grep -c 'selected proposal: ESP:RC6_' "$IPSEC_DIR/left/log")
+	assert_equal "RC6 negotiations" 3 "$keys"
+	check_traffic 1400
+}
+
+# run_feature_tests CIPHER
+run_feature_tests()
+{
+	local interface=$'if_id_in = 7\nif_id_out = 7'
+
+	run_test "$1: IPv6 tunnel" with OUTER=6 INNER=6 negotiated "$1" check_traffic
+	run_test "$1: IPv4 transport" with MODE=transport negotiated "$1" check_traffic
+	run_test "$1: IPv6 transport" \
+		with MODE=transport OUTER=6 INNER=6 negotiated "$1" check_traffic
+	run_test "$1: ESN" with OPTIONS=-esn negotiated "$1" check_esn
+	run_test "$1: UDP encapsulation" \
+		with 'CONNECTION=encap = yes' ESP_KIND=udp-esp negotiated "$1" check_traffic
+	run_test "$1: fragments and jumbo packets" negotiated "$1" check_sizes
+	run_test "$1: TCP with segmentation offload" negotiated "$1" check_tcp
+	run_test "$1: xfrm interface" \
+		with CHILD="$interface" negotiated "$1" check_xfrm_interface
+	run_test "$1: beside AES" negotiated "$1" beside_aes_child
+	run_test "$1: changed, truncated and replayed packets" negotiated "$1" check_bad_packets
+	run_test "$1: rekeying" negotiated "$1" check_rekeying 0
+	run_test "$1: rekeying with PFS" with OPTIONS=-x25519 negotiated "$1" check_rekeying 2
+}

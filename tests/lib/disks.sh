@@ -1,0 +1,120 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+#
+# One encrypted volume in a scratch file, for the tests of dm-crypt.
+
+# shellcheck source=tests/lib/ktap.sh
+. "$(dirname "${BASH_SOURCE[0]}")/ktap.sh"
+# shellcheck source=tests/lib/drivers.sh
+. "$(dirname "${BASH_SOURCE[0]}")/drivers.sh"
+
+VOLUME=rc6-selftest-$$
+MAPPED=/dev/mapper/$VOLUME
+# In 512-byte sectors: room for a small LUKS header of either version.
+DATA_OFFSET=4096
+# The passphrase protects nothing, so spend no time on it.
+FAST_PBKDF=(--pbkdf pbkdf2 --pbkdf-force-iterations 1000)
+
+# disk_tests_start BYTES [PATTERN]...: ktap_start, which also makes that much random
+# $DATA and a $PASSPHRASE file.
+disk_tests_start()
+{
+	ktap_start "${@:2}"
+	require_root
+	require_commands cryptsetup dmsetup losetup decrypt_sectors seeded_bytes
+	require_rc6
+	IMAGE=$SCRATCH/image DATA=$SCRATCH/data PASSPHRASE=$SCRATCH/passphrase
+	DATA_BYTES=$1
+	random_bytes "$DATA_BYTES" >"$DATA"
+	printf rc6 >"$PASSPHRASE"
+}
+
+# An empty $IMAGE that fits a header and $DATA.
+new_image()
+{
+	rm -f "$IMAGE"
+	truncate -s $((DATA_OFFSET * 512 + DATA_BYTES)) "$IMAGE"
+}
+
+# with_passphrase ACTION ARGUMENT...: cryptsetup, asking no questions.
+with_passphrase()
+{
+	cryptsetup --batch-mode --key-file "$PASSPHRASE" "$@"
+}
+
+# cryptsetup takes as much of the seeded volume key as it needs.
+luks_format()
+{
+	random_bytes 128 >"$SCRATCH/volume-key"
+	with_passphrase luksFormat "${FAST_PBKDF[@]}" --offset $DATA_OFFSET \
+		--volume-key-file "$SCRATCH/volume-key" "$@" "$IMAGE"
+}
+
+close_volume()
+{
+	[[ ! -e $MAPPED ]] || cryptsetup close "$VOLUME"
+}
+
+open_volume()
+{
+	defer close_volume
+	with_passphrase open "$@" "$IMAGE" "$VOLUME"
+}
+
+# Sets $LOOP to a loop device on $IMAGE.
+attach_image()
+{
+	LOOP=$(losetup --find --show "$IMAGE")
+	defer losetup --detach "$LOOP"
+}
+
+# map_volume CIPHER HEX-KEY FIRST-IV [OPTION]...: $LOOP's data, without cryptsetup.
+map_volume()
+{
+	local table="0 $((DATA_BYTES / 512)) crypt $1 $2 $3 $LOOP $DATA_OFFSET"
+
+	shift 3
+	defer close_volume
+	dmsetup create "$VOLUME" --table "$table${1:+ $# $*}" || return
+	[[ -e $MAPPED ]] || dmsetup mknodes "$VOLUME"
+}
+
+volume_key()
+{
+	with_passphrase luksDump --dump-volume-key "$IMAGE" |
+		sed -n '/^MK dump:/,$ { s/^MK dump://; p }' | tr -d ' \t\n'
+}
+
+# These two go around the page cache, so that the cipher really runs.
+write_data()
+{
+	dd if="$DATA" of="$MAPPED" bs=64K oflag=direct conv=nocreat,fsync status=none
+}
+
+assert_reads_data()
+{
+	dd if="$MAPPED" bs=64K count="$DATA_BYTES" iflag=direct,count_bytes status=none |
+		cmp - "$DATA"
+}
+
+# assert_image_decrypts MODE HEX-KEY SECTOR-SIZE [FIRST-IV]: to $DATA, by libtomcrypt.
+assert_image_decrypts()
+{
+	dd if="$IMAGE" bs=64K skip=$((DATA_OFFSET * 512)) count="$DATA_BYTES" \
+		iflag=skip_bytes,count_bytes status=none |
+		decrypt_sectors "$@" | cmp - "$DATA"
+}
+
+# fill_and_reopen DRIVER [OPEN-OPTION]...: $DATA must survive, and DRIVER do the work.
+fill_and_reopen()
+{
+	local driver=$1
+
+	shift
+	assert_takes "$driver" open_volume "$@"
+	write_data
+	close_volume
+	open_volume "$@"
+	assert_reads_data
+	close_volume
+}

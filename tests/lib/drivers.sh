@@ -1,0 +1,106 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+#
+# Which of the kernel's crypto drivers exist, and which are in use.
+
+# shellcheck source=tools/check/proc-crypto.sh
+. "$(dirname "${BASH_SOURCE[0]}")/proc-crypto.sh"
+
+# cpu_has FLAG...
+cpu_has()
+{
+	local flags flag
+
+	flags=" $(grep -m 1 '^flags' /proc/cpuinfo) "
+	for flag; do
+		[[ $flags == *" $flag "* ]] || return
+	done
+}
+
+# The back ends that this CPU should have, the best last. This is worked out
+# apart from the module, so that it can find the module wrong.
+expected_backends()
+{
+	echo generic
+	if cpu_has avx2; then echo avx2; fi
+}
+
+# The back end that should win. A job sets BACKEND to what its emulated CPU is
+# meant to get, so that a model that lacks a feature by surprise is noticed.
+expected_backend()
+{
+	echo "${BACKEND:-$(expected_backends | tail -n 1)}"
+}
+
+# has_native_gcm BACKEND: whether this CPU should have GCM drivers on it.
+has_native_gcm()
+{
+	[[ $1 != generic ]] && cpu_has pclmulqdq
+}
+
+# The lines of crypto_drivers for RC6 and for the templates over it.
+rc6_drivers()
+{
+	crypto_drivers | awk '$1 ~ /(^|\()rc6($|[,)])/'
+}
+
+# drivers_in_use ALGORITHM: its drivers that have a user, one a line.
+drivers_in_use()
+{
+	rc6_drivers | awk -v name="$1" '$1 == name && $4 > 0 { print $2 }'
+}
+
+# assert_takes DRIVER COMMAND...: the command must leave DRIVER with more users.
+assert_takes()
+{
+	local driver=$1 before after
+
+	shift
+	before=$(rc6_drivers)
+	"$@"
+	after=$(rc6_drivers)
+	awk -v driver="$driver" '$0 == "after" { sign = 1 }
+				 $2 == driver { gained += sign * $4 }
+				 END { exit gained <= 0 }
+	' sign=-1 <<<"$before"$'\nafter\n'"$after" || fail "'$*' did not use $driver: $after"
+}
+
+# Linux 7.3 offers only a list of algorithms through AF_ALG, unless told otherwise.
+af_alg_is_restricted()
+{
+	modprobe -q af_alg && [[ $(sysctl -ne crypto.af_alg_restrict) == [12] ]]
+}
+
+# with_af_alg COMMAND...: run it without that restriction, where a test may lift it.
+with_af_alg()
+{
+	local setting=/proc/sys/crypto/af_alg_restrict before
+
+	if af_alg_is_restricted; then
+		in_throwaway_guest || skip "needs crypto.af_alg_restrict=0"
+		before=$(<$setting)
+		defer sysctl -q crypto.af_alg_restrict="$before"
+		echo 0 >$setting
+	fi
+	"$@"
+	[[ -z ${before:-} ]] || echo "$before" >$setting
+}
+
+# For a test that must begin without the module.
+unload_rc6()
+{
+	[[ -d /sys/module/rc6 ]] || return 0
+	rmmod rc6 || skip "rc6 is built in, or something else is using it"
+}
+
+# Call before the first test, so that the script leaves the module as it found it.
+require_rc6()
+{
+	if [[ -d /sys/module/rc6 ]]; then
+		defer modprobe rc6
+	elif modinfo rc6 >/dev/null 2>&1; then
+		defer modprobe -qr rc6
+	else
+		skip_all "needs the rc6 module to be installed"
+	fi
+}

@@ -1,0 +1,48 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+#
+# Shared by the tests of installation. Unlike the selftests, those that run in
+# a guest change it for good, so they are not for a real machine.
+
+TOP=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
+# shellcheck source=tests/lib/ktap.sh
+. "$TOP/tests/lib/ktap.sh"
+
+PASSPHRASE=throwaway
+
+# put FILE TEXT: until the end of this test, FILE holds TEXT, as printf's %b.
+put()
+{
+	if [[ -e $1 ]]; then
+		printf '%b\n' "$2" >"$SCRATCH/${1//\//_}"
+		mount --bind "$SCRATCH/${1//\//_}" "$1"
+		defer umount "$1"
+	else
+		mkdir -p "$(dirname "$1")"
+		printf '%b\n' "$2" >"$1"
+		defer rm "$1"
+	fi
+}
+
+# fake_command NAME SCRIPT
+fake_command()
+{
+	put "/usr/local/bin/$1" "#!/bin/bash\n$2"
+	chmod +x "/usr/local/bin/$1"
+}
+
+# fake_kernel RELEASE: an installed kernel that has neither headers nor rc6.
+fake_kernel()
+{
+	mkdir "/lib/modules/$1"
+	defer rm -r "/lib/modules/$1"
+	touch "/lib/modules/$1"/modules.{builtin,builtin.modinfo,order}
+	depmod "$1"
+}
+
+# luks_format FILE CIPHER [OPTION]...
+luks_format()
+{
+	cryptsetup luksFormat -q --pbkdf pbkdf2 --pbkdf-force-iterations 1000 -c "$2" "${@:3}" \
+		"$1" <<<"$PASSPHRASE"
+}

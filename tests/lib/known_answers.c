@@ -1,0 +1,141 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * known_answers selftest|kunit
+ *
+ * Print one of the two headers that carry libtomcrypt's answers into the kernel.
+ * scripts/known-answers.sh puts them in place.
+ */
+
+#include <inttypes.h>
+
+#include "oracle.h"
+
+/* In the assembly, 61 blocks make a full batch and one whose last group overlaps. */
+#define WHOLE_LEN	(61 * BLOCK_SIZE)
+#define RAGGED_LEN	(WHOLE_LEN + 5)
+#define KEY_LEN		32
+#define AAD_LEN		21
+
+static struct vector v;
+
+/* Bytes @start and on of the pattern whose byte i is i mod 251. */
+static void fill_pattern(struct bytes *bytes, size_t start, size_t len)
+{
+	for (bytes->len = 0; bytes->len < len; bytes->len++)
+		bytes->data[bytes->len] = (start + bytes->len) % 251;
+}
+
+static uint64_t fnv1a(uint64_t digest, const struct bytes *bytes)
+{
+	for (size_t i = 0; i < bytes->len; i++)
+		digest = (digest ^ bytes->data[i]) * 0x100000001b3;
+	return digest;
+}
+
+static void print_upper(const char *word)
+{
+	while (*word)
+		putchar(toupper(*word++));
+}
+
+/* The inputs are those that rc6_selftest.c describes. */
+static void print_digest(const char *mode, size_t len)
+{
+	bool is_gcm = !strcmp(mode, "gcm");
+
+	fill_pattern(&v.key, 0, strcmp(mode, "xts") ? KEY_LEN : 2 * KEY_LEN);
+	fill_pattern(&v.aad, 0, AAD_LEN);
+	fill_pattern(&v.plain, 0, len);
+	memset(v.iv.data, 0xff, BLOCK_SIZE);
+	v.iv.data[BLOCK_SIZE - 1] = 0xfd;
+	v.iv.len = is_gcm ? GCM_IV_SIZE : BLOCK_SIZE;
+	v.tag.len = is_gcm ? BLOCK_SIZE : 0;
+	oracle_encrypt(mode, &v);
+
+	printf("#define ");
+	print_upper(mode);
+	printf("_DIGEST\t0x%016" PRIx64 "\n", fnv1a(fnv1a(0xcbf29ce484222325, &v.cipher), &v.tag));
+}
+
+static void print_selftest(void)
+{
+	printf("#define WHOLE_LEN\t%d\n#define RAGGED_LEN\t%d\n", WHOLE_LEN, RAGGED_LEN);
+	printf("#define KEY_LEN\t\t%d\n#define AAD_LEN\t\t%d\n\n", KEY_LEN, AAD_LEN);
+	print_digest("ecb", WHOLE_LEN);
+	print_digest("cbc", WHOLE_LEN);
+	print_digest("ctr", RAGGED_LEN);
+	print_digest("xts", RAGGED_LEN);
+	print_digest("gcm", RAGGED_LEN);
+}
+
+/* The inputs are those of write_pattern() in tests/kunit/vectors_test.c. */
+static void print_last_block(const char *mode, size_t one_key_len, size_t aad_len, size_t len)
+{
+	bool is_esp = !strcmp(mode, "rfc4106"), is_gcm = !strcmp(mode, "gcm");
+	bool is_ccm = !strcmp(mode, "ccm");
+
+	v.key.len = strcmp(mode, "xts") ? one_key_len + (is_esp ? SALT_SIZE : 0) : 2 * one_key_len;
+	for (size_t i = 0; i < v.key.len; i++)
+		v.key.data[i] = 255 - i;
+	/* The kernel's IV for CCM starts with a 3, which means a nonce of 11 bytes. */
+	if (is_ccm)
+		fill_pattern(&v.iv, 4, 11);
+	else
+		fill_pattern(&v.iv, 3, is_gcm ? GCM_IV_SIZE :
+				       is_esp ? GCM_IV_SIZE - SALT_SIZE : BLOCK_SIZE);
+	fill_pattern(&v.aad, 0, aad_len);
+	fill_pattern(&v.plain, aad_len, len);
+	v.tag.len = is_esp || is_gcm || is_ccm ? BLOCK_SIZE : 0;
+	oracle_encrypt(mode, &v);
+
+	putchar('"');
+	print_digits(v.tag.len ? v.tag.data : v.cipher.data + v.cipher.len - BLOCK_SIZE,
+		     BLOCK_SIZE);
+	putchar('"');
+}
+
+static void print_kunit(void)
+{
+	static const struct {
+		const char *mode;
+		size_t one_key_len, aad_len, len;
+	} cases[] = {
+		{ "ecb", 127, 0, 400 }, { "cbc", 24, 0, 400 }, { "ctr", 17, 0, 4099 },
+		{ "xts", 32, 0, 512 }, { "xts", 32, 0, 4101 },
+		{ "gcm", 16, 0, 0 }, { "gcm", 16, 13, 0 }, { "gcm", 24, 0, 1 },
+		{ "gcm", 32, 20, 1424 }, { "gcm", 128, 300, 5001 },
+		{ "rfc4106", 16, 16, 64 }, { "rfc4106", 24, 20, 1424 },
+		{ "rfc4106", 32, 16, 1424 }, { "rfc4106", 32, 20, 4100 },
+		{ "ccm", 32, 21, 333 },
+	};
+	const size_t cmac_key_len = 32, cmac_len = 333;
+
+	puts("static const struct library_answer library_answers[] = {");
+	for (size_t i = 0; i < sizeof(cases) / sizeof(*cases); i++) {
+		printf("\t{ ");
+		print_upper(cases[i].mode);
+		printf(", %zu, %zu, %zu, ", cases[i].one_key_len, cases[i].aad_len, cases[i].len);
+		print_last_block(cases[i].mode, cases[i].one_key_len, cases[i].aad_len,
+				 cases[i].len);
+		puts(" },");
+	}
+	printf("};\n\n#define CMAC_KEY_LEN\t%zu\n#define CMAC_LEN\t%zu\n#define CMAC_ANSWER\t",
+	       cmac_key_len, cmac_len);
+	print_last_block("cmac", cmac_key_len, 0, cmac_len);
+	putchar('\n');
+}
+
+int main(int argc, char **argv)
+{
+	if (argc != 2 || (strcmp(argv[1], "selftest") && strcmp(argv[1], "kunit")))
+		errx(2, "usage: known_answers selftest|kunit");
+
+	/* The tag is in two pieces so that license scanners do not take it for this file's. */
+	printf("/* SPDX-%s: GPL-2.0 */\n", "License-Identifier");
+	puts("/* Do not edit: scripts/known-answers.sh writes this file, with libtomcrypt. */\n");
+	if (!strcmp(argv[1], "selftest"))
+		print_selftest();
+	else
+		print_kunit();
+	return ferror(stdout) || fclose(stdout);
+}

@@ -1,0 +1,1 @@
+../../tools/check/proc-crypto.sh

@@ -1,0 +1,102 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+#
+# A throwaway Debian system, $ROOT, whose /dev/vda is an RC6 LUKS volume.
+# Packages are installed in a container, at native speed; only boots use QEMU.
+
+# shellcheck source=tests/lib/install.sh
+. "$(dirname "${BASH_SOURCE[0]}")/install.sh"
+
+DISK_UUID=726f6f74-0000-4000-8000-000000000006
+DISK_MIB=900
+
+# inside [BWRAP-OPTION]... COMMAND...: as its root, who has no power over the host.
+inside()
+{
+	bwrap --unshare-all --share-net --unshare-user --uid 0 --gid 0 --cap-add ALL --die-with-parent \
+		--bind "$ROOT" / --dev /dev --proc /proc --tmpfs /run --chdir /root \
+		--ro-bind "$SCRATCH/disk/luks" /dev/vda --ro-bind-try /etc/resolv.conf /etc/resolv.conf \
+		--ro-bind "$STRONGSWAN_SRC" /srv/strongswan \
+		--clearenv --setenv PATH /usr/local/sbin:/usr/sbin:/usr/bin --setenv HOME /root \
+		--setenv STRONGSWAN_SRC /srv/strongswan --setenv DEBIAN_FRONTEND noninteractive "$@"
+}
+
+# on_disk ARGUMENT...: run tests/lib/system/disk.sh in a guest that has the module.
+on_disk()
+{
+	"$TOP/scripts/guest.sh" -k uml -o "$SCRATCH/disk" tests/lib/system/disk.sh "$@"
+}
+
+# Our source arrives as a user's would: by git clone, in /root/rc6.
+make_system()
+{
+	local tarball
+
+	"$TOP/scripts/host-tools.sh" guest system
+	tarball=$("$TOP/scripts/get-system.sh")
+	mkdir "$ROOT" "$SCRATCH/disk"
+	tar -xf "$tarball" -C "$ROOT" --no-same-owner --exclude='./dev/*'
+	truncate -s $((DISK_MIB + 16))M "$SCRATCH/disk/luks"
+	on_disk format "$DISK_UUID"
+
+	# The container has one user and no init.
+	rm -f "$ROOT/var/lib/man-db/auto-update"
+	install /dev/stdin "$ROOT/usr/sbin/policy-rc.d" <<<$'#!/bin/sh\nexit 101'
+	printf 'COMPRESSLEVEL=1\nRESUME=none\n' >"$ROOT/etc/initramfs-tools/conf.d/test"
+
+	rsync -a --exclude=.git --filter=':- .gitignore' "$TOP/" "$ROOT/srv/rc6"
+	inside sh -ec 'cd /srv/rc6; git init -q; git add .
+		git -c user.name=test -c user.email=test@localhost commit -qm test
+		git clone -q file:///srv/rc6 /root/rc6'
+}
+
+start_system()
+{
+	ktap_start
+	ROOT=$SCRATCH/root
+	STRONGSWAN_SRC=$("$TOP/scripts/get-strongswan.sh" bookworm)
+	step "a Debian system clones the project" make_system
+}
+
+# Like run_test, but the rest are pointless if it fails.
+step()
+{
+	run_test "$@"
+	((ktap_failures == 0)) || ktap_finish
+}
+
+# release SERIES: the name of the installed 6.1 or 6.12 kernel.
+release()
+{
+	basename "$ROOT/usr/lib/modules/$1".*
+}
+
+# The clone becomes version 99.0, whose module says so.
+make_newer_version()
+{
+	sed -i 's/^PACKAGE_VERSION=.*/PACKAGE_VERSION="99.0"/' "$ROOT/root/rc6/dkms.conf"
+	echo 'MODULE_VERSION("99.0");' >>"$ROOT/root/rc6/rc6_main.c"
+}
+
+# initramfs_module SERIES: the checksum of rc6.ko in that initramfs, or nothing.
+initramfs_module()
+{
+	inside --tmpfs /mnt sh -ec "unmkinitramfs /boot/initrd.img-$(release "$1") /mnt
+		find /mnt -name 'rc6.ko*' -exec xz -dcf {} + | cksum | grep -v ' 0\$' || true"
+}
+
+assert_initramfs_is_current()
+{
+	local module
+
+	module=$(xz -dcf "$ROOT/usr/lib/modules/$(release "$1")"/updates/dkms/rc6.ko* | cksum)
+	assert_equal "rc6.ko in the initramfs of $1" "$module" "$(initramfs_module "$1")"
+}
+
+assert_nothing_is_left()
+{
+	assert_no "dkms status" inside dkms status
+	assert_no "files left" \
+		find "$ROOT"/{etc,usr,var/lib/dkms} -name '*rc6*' ! -name '*crc6*' ! -name rc6.d
+	assert_no "rc6.ko in the initramfs" initramfs_module 6.1
+}

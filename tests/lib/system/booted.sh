@@ -1,0 +1,21 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# What systemd runs once a system of packages.sh has booted: report to the host.
+
+mkdir -p /out
+mount -t 9p -o trans=virtio out /out
+exec >/out/report 2>&1
+
+# shellcheck source=tests/lib/drivers.sh
+. /srv/rc6/tests/lib/drivers.sh
+
+echo "kernel: $(uname -r)"
+echo "root: $(dmsetup table "$(findmnt -no SOURCE /)" | cut -d' ' -f4)"
+echo "driver: $(drivers_in_use 'xts(rc6)')"
+echo "version: $(cat /sys/module/rc6/version)"
+[[ ! -f /out/more ]] || bash -ex /out/more
+echo "more: $?"
+rc6-check
+echo "rc6-check: $?"
+sync

@@ -1,0 +1,18 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# In a guest, for system.sh: "format UUID" makes /out/luks an RC6 volume, and
+# "fill" copies /out/ext4 into it.
+
+set -e
+# shellcheck source=tests/lib/install.sh
+. "$(dirname "$0")/../install.sh"
+
+require_guest
+if [[ $1 == format ]]; then
+	luks_format /out/luks rc6-xts-plain64 --uuid "$2" --sector-size 512
+else
+	cryptsetup open /out/luks disk <<<"$PASSPHRASE"
+	dd if=/out/ext4 of=/dev/mapper/disk bs=4M conv=fsync status=none
+	cryptsetup close disk
+fi

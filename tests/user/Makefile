@@ -1,0 +1,21 @@
+# SPDX-License-Identifier: GPL-2.0
+#
+# Used by run.sh, which sets O.
+
+include ../../user/core.mk
+
+HEADERS := $(wildcard *.h ../lib/*.h)
+LINK = $(CC) $(RC6_CPPFLAGS) -I../lib -D_GNU_SOURCE -Wall -Wextra -Wno-unused-parameter \
+	$(CFLAGS) $(LDFLAGS) -o $@ $(filter %.c %.a,$^)
+
+$(O)/vectors: vectors.c modes.c ../lib/model.c $(HEADERS) $(RC6_LIB)
+	$(LINK)
+
+$(O)/constant-time: constant-time.c $(HEADERS) $(RC6_LIB)
+	$(LINK)
+
+$(O)/model-test: model-test.c ../lib/model.c $(HEADERS)
+	$(LINK)
+
+$(O)/make_vectors: ../lib/make_vectors.c $(HEADERS)
+	$(LINK) -ltomcrypt
