@@ -5,7 +5,9 @@
  * module runs it; the rows of CSV are then in debugfs, as "rc6_bench".
  */
 
-#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
+/* KBUILD_MODNAME would have the folder in it, as the top Kbuild builds this module. */
+#define NAME "rc6_bench"
+#define pr_fmt(fmt) NAME ": " fmt
 
 #include <crypto/aead.h>
 #include <crypto/skcipher.h>
@@ -320,7 +322,7 @@ static int __init rc6_bench_init(void)
 	release();
 	if (err)
 		return err;
-	results_file = debugfs_create_file(KBUILD_MODNAME, 0444, NULL, NULL, &results_fops);
+	results_file = debugfs_create_file(NAME, 0444, NULL, NULL, &results_fops);
 	return PTR_ERR_OR_ZERO(results_file);
 }
 
