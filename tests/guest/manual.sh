@@ -50,7 +50,7 @@ pitfalls_are_as_described()
 	luks_format --cipher rc6-xts-plain64
 	cryptsetup luksDump "$IMAGE" | grep -E 'Cipher: +aes-xts-plain64'
 	with_passphrase luksChangeKey "${FAST_PBKDF[@]}" "$IMAGE" "$PASSPHRASE"
-	assert_fails '^$' luks_format --cipher rc6-xts-plain64 --keyslot-cipher rc6-xts-plain64 \
+	assert_fails '' luks_format --cipher rc6-xts-plain64 --keyslot-cipher rc6-xts-plain64 \
 		--keyslot-key-size 512
 }
 
