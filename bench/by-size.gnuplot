@@ -38,8 +38,4 @@ plot rows("cryptopp-rc6", "gcm") using 4:5 title "RC6, Crypto++" lc "#777777" pt
      for [i = 1:words(vector)] rows("rc6-" . word(vector, i), "gcm") using 4:5 \
          title title_of(word(vector, i)) lc "#0072b2" lw 3 pt 7 dt i, \
      rows("openssl-aes256", "gcm") using 4:5 title "AES-256, AES-NI" lc "#d55e00" pt 9
-un# Our back ends in assembly that this CPU ran, and how the key spells them
-vector = system(sprintf("sed -n '/^rc6-generic,/d; s/^rc6-\\([^,]*\\),.*/\\1/p' '%s' | uniq", ARG1))
-title_of(backend) = "RC6, " . system(sprintf("echo %s | tr a-z A-Z", backend))
-
-set multiplot
+unset multiplot
