@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# Usage: build-kernel.sh uml|debug DIR
+# Usage: build-kernel.sh uml|debug|plain DIR
 # Build Linux 6.12 with KUnit and our xfrm patch, for get-kernel.sh.
 
 # shellcheck source=scripts/lib.sh
@@ -15,7 +15,7 @@ is_current "$dir" "$input" && exit
 
 case $name in
 uml)	arch=um target=linux image=linux ;;
-debug)	arch=x86_64 target=bzImage image=arch/x86/boot/bzImage ;;
+*)	arch=x86_64 target=bzImage image=arch/x86/boot/bzImage ;;
 esac
 kmake=(make -C "$dir/source" O="$dir/build" ARCH="$arch" -j"$(nproc)")
 

@@ -1,10 +1,11 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# Usage: get-kernel.sh 6.1|6.12|7.3|uml|debug|arm64
+# Usage: get-kernel.sh 6.1|6.12|7.3|uml|debug|plain|arm64
 # Put a guest kernel in the cache and print its folder, which holds "image",
 # "release", "modules" and "build" (what KDIR takes). The numbered kernels are
-# Debian's, as released; we build uml and debug. Of arm64 there is only "build".
+# Debian's, as released; we build uml, debug and plain. Of arm64 there is only
+# "build".
 
 # shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/lib.sh"
@@ -104,7 +105,8 @@ case $name in
 6.12)		get_stock bookworm 6.12-amd64 ;;
 7.3)		get_stock trixie amd64 trixie-backports ;;
 arm64)		get_arm64_headers ;;
-uml | debug)	"$TOP/scripts/build-kernel.sh" "$name" "$dir" ;;
-*)		die "no kernel '$name'; choose 6.1, 6.12, 7.3, uml, debug or arm64" ;;
+uml | debug | plain)
+		"$TOP/scripts/build-kernel.sh" "$name" "$dir" ;;
+*)		die "no kernel '$name'; choose 6.1, 6.12, 7.3, uml, debug, plain or arm64" ;;
 esac
 echo "$dir"

@@ -3,6 +3,8 @@
 
 # shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/lib.sh"
+# shellcheck source=scripts/machines.sh
+. "$TOP/scripts/machines.sh"
 
 usage()
 {
@@ -12,9 +14,9 @@ usage()
 	this checkout, with our modules installed but not loaded. Exits with the
 	command's status, or with 1 if the kernel complained or the guest died.
 
-	  -k KERNEL   6.1, 6.12 (the default), 7.3, uml or debug
+	  -k KERNEL   6.1, 6.12 (the default), 7.3, uml, debug or plain
 	  -u SUITE    userland: bookworm, or trixie (the default for 7.3)
-	  -c CPU      QEMU's CPU model (max)
+	  -c CPU      QEMU's CPU model (max), or "bochs:" and one of Bochs's
 	  -s COUNT    number of CPUs (1)
 	  -m MIB      memory (1536)
 	  -a TEXT     more kernel command line
@@ -87,66 +89,6 @@ make_layer()
 	printf '%q ' env "${variables[@]}" "$@" >"$layer/command"
 }
 
-make_initramfs()
-{
-	local count=10 module
-
-	cp "$(find "$userland/usr/bin" -name busybox)" "$TOP/scripts/guest/init" "$initramfs"
-	while read -r module; do
-		cp "$module" "$initramfs/modules/$((count++)).ko"
-	done < <(modprobe -C /dev/null -d "$layer/usr" -S "$release" -qaD \
-			virtio_pci 9pnet_virtio 9p overlay |
-		 awk '$1 == "insmod" && !seen[$2]++ { print $2 }')
-}
-
-# UML keeps its memory in a temporary file, which it must be able to execute.
-# Docker, for one, mounts /dev/shm so that it cannot.
-uml_memory_folder()
-{
-	local folder
-
-	for folder in /dev/shm "${TMPDIR:-/tmp}" "$run"; do
-		if [[ -w $folder && $(findmnt -no OPTIONS -T "$folder" | tail -n 1) != *noexec* ]]; then
-			echo "$folder"
-			return
-		fi
-	done
-	die "User-Mode Linux cannot start: /dev/shm, ${TMPDIR:-/tmp} and the cache are all noexec"
-}
-
-prepare_uml()
-{
-	local memory_folder
-
-	memory_folder=$(uml_memory_folder)
-	cat >"$initramfs/shares" <<-END
-	userland hostfs none ro,$userland
-	layer hostfs none ro,$layer
-	out hostfs none $out
-	END
-	mkdir "$initramfs/dev"
-	# shellcheck disable=SC2206
-	boot=(env TMPDIR="$memory_folder" "$kernel/image" mem="${memory}M"
-	      rootfstype=hostfs rootflags="$initramfs" rw
-	      init=/init uml_dir="$run" con=null "con0=null,fd:3" $append)
-}
-
-prepare_qemu()
-{
-	local share options=trans=virtio,version=9p2000.L,msize=512000
-
-	boot=(qemu-system-x86_64 -accel "$("$TOP/scripts/accelerator.sh")" -cpu "$cpu"
-	      -smp "$cpus,cores=1" -m "$memory" -nodefaults -display none -serial stdio -no-reboot
-	      -kernel "$kernel/image" -initrd "$run/initrd" -append "console=ttyS0 $append")
-	for share in userland layer; do
-		echo "$share 9p $share $options,ro,cache=loose"
-		boot+=(-virtfs "local,path=${!share},mount_tag=$share,security_model=none,readonly=on")
-	done >"$initramfs/shares"
-	echo "out 9p out $options" >>"$initramfs/shares"
-	boot+=(-virtfs "local,path=$out,mount_tag=out,security_model=none")
-	(cd "$initramfs" && find . | cpio --quiet -o -H newc -R 0:0) >"$run/initrd"
-}
-
 "$TOP/scripts/host-tools.sh" guest
 kernel=$("$TOP/scripts/get-kernel.sh" "$name")
 userland=$("$TOP/scripts/get-userland.sh" "$suite")
@@ -162,12 +104,16 @@ mkdir -p "$layer" "$initramfs/modules" "$out"
 rm -f "$out/status" "$out/dmesg"
 
 make_layer "$@"
-make_initramfs
+cp "$(find "$userland/usr/bin" -name busybox)" "$TOP/scripts/guest/init" "$initramfs"
 # Under emulation, the kernel's tests of its own ciphers can take minutes; a later
 # cryptomgr.notests=0 turns them back on. And a program at a random address must
 # be translated afresh each time it runs.
 append="quiet loglevel=1 panic=-1 oops=panic log_buf_len=4M cryptomgr.notests norandmaps$append"
-if [[ $name == uml ]]; then prepare_uml; else prepare_qemu; fi
+case $name:$cpu in
+uml:*)		prepare_uml ;;
+*:bochs:*)	prepare_bochs ;;
+*)		prepare_qemu ;;
+esac
 
 # UML has its console on descriptor 3, and only chatters on stdout.
 exec 3>&1
@@ -179,6 +125,8 @@ wait "$guest_pid" || true
 guest_pid=
 
 [[ -s $out/status ]] || die "the $name guest died, or ran for over $seconds seconds"
+# Bochs describes its caches in a way that makes the kernel warn as it boots.
+[[ $cpu != bochs:* ]] || sed -i '/WARNING:.* parse_legacy+/d' "$out/dmesg"
 if grep -E -m 3 -A 40 "$SPLAT" "$out/dmesg" >&2; then
 	die "the $name kernel reported a fault"
 fi

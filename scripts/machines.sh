@@ -1,0 +1,102 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2034,SC2154
+#
+# The machines that guest.sh can boot, written with its variables. Each
+# prepare_MACHINE tells the guest's init where its folders are, and sets "boot"
+# to a command that runs the guest with its console on stdout.
+
+# UML keeps its memory in a temporary file, which it must be able to execute.
+# Docker, for one, mounts /dev/shm so that it cannot.
+uml_memory_folder()
+{
+	local folder
+
+	for folder in /dev/shm "${TMPDIR:-/tmp}" "$run"; do
+		if [[ -w $folder && $(findmnt -no OPTIONS -T "$folder" | tail -n 1) != *noexec* ]]; then
+			echo "$folder"
+			return
+		fi
+	done
+	die "User-Mode Linux cannot start: /dev/shm, ${TMPDIR:-/tmp} and the cache are all noexec"
+}
+
+prepare_uml()
+{
+	local memory_folder
+
+	memory_folder=$(uml_memory_folder)
+	cat >"$initramfs/shares" <<-END
+	userland hostfs none ro,$userland
+	layer hostfs none ro,$layer
+	out hostfs none $out
+	END
+	mkdir "$initramfs/dev"
+	cat /proc/cpuinfo >"$layer/host-cpuinfo"
+	# shellcheck disable=SC2206
+	boot=(env TMPDIR="$memory_folder" "$kernel/image" mem="${memory}M"
+	      rootfstype=hostfs rootflags="$initramfs" rw
+	      init=/init uml_dir="$run" con=null "con0=null,fd:3" $append)
+}
+
+pack_initramfs()
+{
+	(cd "$initramfs" && find . | cpio --quiet -o -H newc -R 0:0) >"$run/initrd"
+}
+
+# add_root_modules MODULE...: have init load these, unless they are built in.
+add_root_modules()
+{
+	local count=10 module
+
+	while read -r module; do
+		cp "$module" "$initramfs/modules/$((count++)).ko"
+	done < <(modprobe -C /dev/null -d "$layer/usr" -S "$release" -qaD "$@" overlay |
+		 awk '$1 == "insmod" && !seen[$2]++ { print $2 }')
+}
+
+prepare_qemu()
+{
+	local share options=trans=virtio,version=9p2000.L,msize=512000
+
+	add_root_modules virtio_pci 9pnet_virtio 9p
+	boot=(qemu-system-x86_64 -accel "$("$TOP/scripts/accelerator.sh")" -cpu "$cpu"
+	      -smp "$cpus,cores=1" -m "$memory" -nodefaults -display none -serial stdio -no-reboot
+	      -kernel "$kernel/image" -initrd "$run/initrd" -append "console=ttyS0 $append")
+	for share in userland layer; do
+		echo "$share 9p $share $options,ro,cache=loose"
+		boot+=(-virtfs "local,path=${!share},mount_tag=$share,security_model=none,readonly=on")
+	done >"$initramfs/shares"
+	echo "out 9p out $options" >>"$initramfs/shares"
+	boot+=(-virtfs "local,path=$out,mount_tag=out,security_model=none")
+	pack_initramfs
+}
+
+# Bochs is the only emulator here that has AVX-512. It can neither load a kernel
+# nor share a folder, so everything goes on a CD, and /out comes back through a
+# second serial port.
+prepare_bochs()
+{
+	"$TOP/scripts/host-tools.sh" bochs
+	add_root_modules ata_piix sr_mod isofs
+	cat >"$initramfs/shares" <<-END
+	cd iso9660 /dev/sr0 ro
+	userland none /mnt/cd/userland bind
+	layer none /mnt/cd/layer bind
+	out tmpfs tmpfs rw
+	END
+	pack_initramfs
+
+	# Bochs misreports the compacted layout of saved registers, and Linux would then
+	# turn all of AVX off. So hide XSAVEC, XSAVES and protection keys from it.
+	append+=" nopku clearcpuid=321,323,515"
+	# A triple fault is what stops Bochs.
+	append+=" reboot=t console=ttyS0,115200 rc6_out=/dev/ttyS1 mitigations=off"
+	printf '%s\n' 'default linux' 'label linux' 'kernel /image' "append initrd=/initrd $append" \
+		>"$run/isolinux.cfg"
+	cp /usr/lib/ISOLINUX/isolinux.bin "$run"
+	logged "$run/cd.log" xorrisofs -quiet -R -o "$run/cd.iso" -b isolinux.bin -no-emul-boot \
+		-boot-load-size 4 -boot-info-table -graft-points "$run"/{isolinux.{bin,cfg},initrd} \
+		/usr/lib/syslinux/modules/bios/ldlinux.c32 image="$(realpath "$kernel/image")" \
+		userland="$userland" layer="$layer"
+	boot=("$TOP/scripts/bochs.sh" "$run" "${cpu#bochs:}" "$memory" "$out")
+}
