@@ -19,6 +19,12 @@ rc6_built_core := $(rc6_core) $(if $(CONFIG_CRYPTO_RC6_GCM),$(rc6_core_gcm)) \
 	$(if $(CONFIG_X86_64),$(rc6_core_x86))
 rc6_built_glue := $(rc6_glue) $(if $(CONFIG_CRYPTO_RC6_GCM),$(rc6_glue_gcm))
 
+ifdef CONFIG_X86_64
+rc6_flags := $(rc6_x86_flags)
+ccflags-y += $(rc6_flags)
+asflags-y += $(rc6_flags)
+endif
+
 obj-$(CONFIG_CRYPTO_RC6) += rc6.o
 rc6-y := $(call rc6_objects,$(rc6_built_glue) $(rc6_built_core))
 

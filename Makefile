@@ -6,7 +6,7 @@ KDIR ?= /lib/modules/$(shell uname -r)/build
 
 MAKEFLAGS += --no-print-directory
 
-.PHONY: modules clean help demo test test-all bench bench-ipsec lint
+.PHONY: modules clean help demo test test-all bench bench-ipsec bench-model lint
 .PHONY: rescue study
 
 modules: ## build the modules for the running kernel, or for KDIR=
@@ -54,6 +54,9 @@ bench: ## time RC6 beside its peers; QUICK=1, CSV=file, PLOT=file.svg, KERNEL=ru
 
 bench-ipsec: ## measure tunnels by packet size; takes the same variables
 	@bench/ipsec/run.sh
+
+bench-model: ## model the AVX2 and AVX-512 rounds on other CPUs, with llvm-mca
+	@bench/model.sh
 
 lint: ## run checkpatch, sparse, shellcheck, ruff and mypy
 	@scripts/lint.sh

@@ -15,7 +15,8 @@
  */
 #define RC6_BACKENDS(PLAIN, WITH_GCM)			\
 	PLAIN(generic, RC6_GENERIC, "portable")		\
-	WITH_GCM(avx2, RC6_AVX2, "AVX2")
+	WITH_GCM(avx2, RC6_AVX2, "AVX2")		\
+	WITH_GCM(avx512, RC6_AVX512, "AVX-512")
 
 #define RC6_LEAVE_OUT(...)
 #define RC6_FOR_EACH_BACKEND(X)		RC6_BACKENDS(X, X)
@@ -67,10 +68,13 @@ static inline const char *rc6_backend_label(enum rc6_backend backend)
 	return labels[backend];
 }
 
-/* The crypto API's priority for the back end's ECB, CBC and CTR drivers. */
+/*
+ * The crypto API's priority for the back end's ECB, CBC and CTR drivers. One that
+ * this CPU had better avoid ranks halfway between the two before it.
+ */
 static inline int rc6_backend_priority(enum rc6_backend backend)
 {
-	return 200 * (backend + 1);
+	return 200 * (backend + 1) - (rc6_arch_avoids(backend) ? 300 : 0);
 }
 
 static inline enum rc6_backend rc6_best_backend(void)

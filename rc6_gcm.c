@@ -14,8 +14,7 @@
 
 /* A text up to this long is encrypted in the same pass as the tag's mask. */
 #define GCM_SHORT_TEXT		(15 * RC6_BLOCK_SIZE)
-/* Up to this many blocks are quicker in scalar code than padded for the assembly. */
-#define GCM_SCALAR_BLOCKS	3
+/* Assembly may copy a shorter input to pad it. Making more counter blocks is cheaper. */
 #define GCM_PADDED_SIZE		(8 * RC6_BLOCK_SIZE)
 
 int rc6_gcm_set_key(struct rc6_gcm_key *key, const u8 *raw, unsigned int len)
@@ -72,7 +71,7 @@ static void gcm_ctr_with_mask(struct rc6_gcm_state *state, u8 *dst, const u8 *sr
 	u8 blocks[RC6_BLOCK_SIZE + GCM_SHORT_TEXT];
 
 	put_unaligned_be32(count + nblocks - 1, state->counter + RC6_GCM_IV_SIZE);
-	if (backend != RC6_GENERIC && nblocks > GCM_SCALAR_BLOCKS && size < GCM_PADDED_SIZE)
+	if (rc6_arch_takes(backend, size) && size < GCM_PADDED_SIZE)
 		size = GCM_PADDED_SIZE;
 
 	gcm_counter_block(blocks, state, GCM_TAG_COUNTER);

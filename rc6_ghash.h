@@ -5,12 +5,12 @@
 
 #include "rc6_backends.h"
 
-#define RC6_GHASH_POWERS	8
+#define RC6_GHASH_POWERS	16
 
 /* Field elements are two words, the low one first. The assembly knows this layout. */
 struct rc6_ghash_key {
-	u64 folded[RC6_GHASH_POWERS];		/* each power's words, XORed */
-	u64 powers[RC6_GHASH_POWERS][2];	/* H^8 down to H */
+	u64 powers[RC6_GHASH_POWERS][2];	/* H^16 down to H */
+	u64 folded[RC6_GHASH_POWERS][2];	/* each power's words, XORed, twice over */
 };
 
 void rc6_ghash_set_key(struct rc6_ghash_key *key, const u8 *h);

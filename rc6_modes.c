@@ -111,12 +111,13 @@ void rc6_crypt_ctr(const struct rc6_ctx *key, u8 *dst, const u8 *src,
 	 */
 	while (rc6_arch_takes(backend, len)) {
 		u64 until_wrap = (u64)U32_MAX + 1 - get_unaligned_be32(iv + 12);
-		unsigned int nblocks = min_t(u64, len / RC6_BLOCK_SIZE, until_wrap);
-		unsigned int n = nblocks * RC6_BLOCK_SIZE;
+		unsigned int n = min_t(u64, len, until_wrap * RC6_BLOCK_SIZE);
 
+		if (!rc6_arch_takes_partial_block(backend, n))
+			n = round_down(n, RC6_BLOCK_SIZE);
 		if (rc6_arch_takes(backend, n)) {
 			rc6_arch_call(backend, ctr32, key, dst, src, n, iv);
-			if (nblocks == until_wrap)
+			if (n > (until_wrap - 1) * RC6_BLOCK_SIZE)
 				ctr_add(iv, iv, 1ULL << 32);
 		} else {
 			ctr_generic(key, dst, src, n, iv);

@@ -130,7 +130,10 @@ static const char * __init find_failure(struct workspace *w, enum rc6_backend ba
 	for (i = 0; i < ARRAY_SIZE(mode_tests); i++)
 		if (!mode_works(w, &mode_tests[i], backend))
 			return mode_tests[i].name;
-	/* The portable GCM has no driver, but the others fall back on it. */
+	/*
+	 * The portable GCM has no driver, but the others fall back on it. A wide GHASH
+	 * leaves odd blocks to the narrow one, so this message goes through both.
+	 */
 	if (IS_ENABLED(CONFIG_CRYPTO_RC6_GCM) &&
 	    (backend == RC6_GENERIC || rc6_backend_has_gcm(backend)) &&
 	    !gcm_works(w, rc6_gcm_impl_for(backend)))

@@ -12,6 +12,11 @@ rc6_core := rc6_generic.c rc6_modes.c
 rc6_core_gcm := rc6_gcm.c rc6_ghash.c
 rc6_core_x86 := $(call rc6_find,rc6-asm/x86/*.S)
 
+# What the assembler is too old for is left out. The includer provides as-instr.
+rc6_x86_flags = \
+	$(call as-instr,vmovdqu8 %zmm0$(comma)%zmm1,-DRC6_AS_AVX512) \
+	$(call as-instr,vpclmullqlqdq %ymm0$(comma)%ymm1$(comma)%ymm2,-DRC6_AS_VPCLMULQDQ)
+
 rc6_glue := rc6_main.c rc6_selftest.c rc6_cipher.c rc6_skcipher.c
 rc6_glue_gcm := rc6_aead.c
 

@@ -108,6 +108,36 @@ def print_targets(figures: Figures) -> None:
     print_table("Targets", rows, text_columns=2)
 
 
+def print_costs(figures: Figures) -> None:
+    """What authentication costs, and what a message too short to fill a pass does."""
+
+    def cost(name: str, mode: str, size: int, direction: str = "encrypt") -> float:
+        return figures[Cell(name, mode, direction, size)] * size
+
+    rows = [["implementation", "ratio", "worst case", "found"]]
+    for name in [*vector_backends(figures), "rc6-generic"]:
+        if Cell(name, "gcm", "encrypt", 4096) in figures:
+            ratio = cost(name, "gcm", 4096) / cost(name, "ctr", 4096)
+            rows.append([name, "GCM's cost over CTR's, 4 KiB", "", f"{ratio:.2f}"])
+        if name == "rc6-generic":
+            continue
+        if Cell(name, "gcm", "encrypt", 4096) in figures:
+            ratio = cost("openssl-chacha20", "poly1305", 65536) / cost(name, "gcm", 65536)
+            rows.append([name, "GCM's speed over ChaCha20-Poly1305, 64 KiB", "", f"{ratio:.2f}"])
+        short = [c for c in figures if c.name == name and c.size < 128]
+        for what, cells in (
+            ("CTR", [c for c in short if c.mode == "ctr"]),
+            ("XTS", [c for c in short if c.mode == "xts" and c.size % 16 == 0]),
+            ("XTS with stealing", [c for c in short if c.mode == "xts" and c.size % 16]),
+        ):
+            ratio, worst = max(
+                (figures[c] * c.size / cost(name, c.mode, 128, c.direction), c) for c in cells
+            )
+            where = f"{worst.direction}, {worst.size} B"
+            rows.append([name, f"A shorter message over 128 B, {what}", where, f"{ratio:.2f}"])
+    print_table("Costs", rows, text_columns=3)
+
+
 def print_limits(figures: Figures) -> None:
     def against(name: str, other: str, size: int | None = None) -> list[tuple[Cell, Cell]]:
         return [
@@ -158,6 +188,7 @@ def main() -> None:
     if args.kernel == "uml":
         print("\nUser-Mode Linux flatters SIMD: it saves no FPU state and has no retpolines.")
     print_targets(figures)
+    print_costs(figures)
     print_limits(figures)
 
 

@@ -11,8 +11,9 @@ struct rc6_ghash_key;
 /*
  * The entry points of a back end's assembly. Each takes the key, the
  * destination, the source, a length in bytes and, but for ECB, the IV, which
- * it advances. The length is whole blocks, and rc6_arch_takes() has accepted
- * it. CTR advances only the last 32 bits of its counter.
+ * it advances. The length is whole blocks, and rc6_arch_takes() has accepted it.
+ * CTR advances only the last 32 bits of its counter, and also takes a partial
+ * block where rc6_arch_takes_partial_block() says so.
  */
 typedef asmlinkage void rc6_asm_ecb_fn(const struct rc6_ctx *key, u8 *dst, const u8 *src,
 				       unsigned int len);
@@ -31,8 +32,16 @@ typedef asmlinkage void rc6_asm_iv_fn(const struct rc6_ctx *key, u8 *dst, const 
 /* Whether this CPU can run a back end other than the portable one. */
 static inline bool rc6_arch_has_backend(enum rc6_backend backend) { return false; }
 
+/* Whether @backend works here, but should not be the default. */
+static inline bool rc6_arch_avoids(enum rc6_backend backend) { return false; }
+
 /* Whether @backend has assembly that beats the portable code on @len bytes. */
 static inline bool rc6_arch_takes(enum rc6_backend backend, unsigned int len) { return false; }
+
+static inline bool rc6_arch_takes_partial_block(enum rc6_backend backend, unsigned int len)
+{
+	return false;
+}
 
 /* Call one of @backend's entry points, such as ecb_encrypt, directly. */
 #define rc6_arch_call(backend, entry, ...)	((void)(backend))

@@ -13,8 +13,8 @@ if [[ -n ${VECTORS:-} ]]; then
 fi
 
 # Install tools before the jobs start: their output is hidden, and so would sudo's prompt be.
-groups=(bench guest kernel rescue)
-[[ $* != *--all* ]] || groups+=(plot system test-all)
+groups=(bench bochs guest kernel rescue)
+[[ $* != *--all* ]] || groups+=(model plot system test-all)
 "$TOP/scripts/host-tools.sh" "${groups[@]}" test
 
 [[ -d $CACHE/kernel/uml ]] ||

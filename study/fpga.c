@@ -100,6 +100,7 @@ static void multiply_table(void)
 /* By the wall clock, from the first thread's start to the last one's end. */
 static double best_gbits(int threads)
 {
+	enum rc6_backend backend = rc6_best_backend();
 	double best = INFINITY;
 	struct rc6_ctx key;
 
@@ -112,8 +113,7 @@ static double best_gbits(int threads)
 			u8 buffer[BUFFER_LEN] = {};
 
 			for (int i = 0; i < BUFFERS; i++)
-				rc6_encrypt_ecb(&key, buffer, buffer, BUFFER_LEN, NULL,
-						rc6_best_backend());
+				rc6_encrypt_ecb(&key, buffer, buffer, BUFFER_LEN, NULL, backend);
 		}
 		best = fmin(best, seconds_now() - start);
 	}

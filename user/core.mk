@@ -22,6 +22,11 @@ RC6_SOURCES := $(rc6_core) $(rc6_core_gcm)
 ifneq ($(filter x86_64-%,$(shell $(CC) -dumpmachine)),)
 RC6_SOURCES += $(rc6_core_x86)
 RC6_CFLAGS += -mno-sse -mno-mmx
+# These two are as in the kernel's makefiles.
+comma := ,
+as-instr = $(shell echo '$(1)' | $(CC) $(ASFLAGS) -c -x assembler -o /dev/null - 2>/dev/null && \
+	echo $(2))
+RC6_CPPFLAGS += $(rc6_x86_flags)
 endif
 
 rc6_saved_goal := $(.DEFAULT_GOAL)
@@ -36,6 +41,6 @@ $(O)/core/%.o: $(RC6_TOP)/%.c $(RC6_HEADERS)
 
 $(O)/core/%.o: $(RC6_TOP)/%.S $(RC6_HEADERS)
 	@mkdir -p $(@D)
-	$(CC) $(RC6_CPPFLAGS) $(CPPFLAGS) -c -o $@ $<
+	$(CC) $(RC6_CPPFLAGS) $(CPPFLAGS) $(ASFLAGS) -c -o $@ $<
 
 .DEFAULT_GOAL := $(rc6_saved_goal)

@@ -15,7 +15,7 @@ $(O)/bench: $(OBJECTS) $(RC6_LIB)
 
 $(O)/%.o: %.c $(wildcard ../*.h) $(RC6_HEADERS)
 	@mkdir -p $(@D)
-	$(CC) -D_GNU_SOURCE $(WARNINGS) $(CFLAGS) -c -o $@ $<
+	$(CC) $(RC6_CPPFLAGS) -D_GNU_SOURCE $(WARNINGS) $(CFLAGS) -c -o $@ $<
 
 $(O)/%.o: %.cpp ../contestant.h
 	@mkdir -p $(@D)

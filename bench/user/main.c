@@ -37,6 +37,9 @@ static const size_t sizes[] = {
 	16, 64, 128, 144, 256, 512, 1024, 1424, 4096, 16384, 65536, MAX_BYTES,
 };
 
+/* Our assembly is also timed at these, which fall short of its narrowest pass. */
+static const size_t short_sizes[] = { 32, 47, 48, 80, 96, 112, 127 };
+
 uint8_t bench_key[2 * BENCH_KEY_SIZE], bench_iv[16], bench_aad[BENCH_AAD_SIZE];
 
 static struct cell cells[MAX_CELLS];
@@ -121,6 +124,11 @@ void enter(const char *name, enum mode mode, bool decrypt, run_fn *run, void *co
 		if (sizes[i] < MAX_BYTES || is_our_assembly(name) ||
 		    !strcmp(name, "libtomcrypt-rc6"))
 			add_cell(who, sizes[i]);
+	/* libtomcrypt is here to give the right answers. */
+	for (i = 0; i < ARRAY_SIZE(short_sizes); i++)
+		if ((mode == MODE_CTR || mode == MODE_XTS) &&
+		    (is_our_assembly(name) || !strcmp(name, "libtomcrypt-rc6")))
+			add_cell(who, short_sizes[i]);
 }
 
 static bool is_timed(const struct cell *cell)

@@ -13,37 +13,127 @@
 #define x86_saves(...)			true
 #endif
 
+/* The makefiles define these two if the assembler knows the instructions. */
+#ifdef RC6_AS_AVX512
+#define X86_BUILT_AVX512	true
+#else
+#define X86_BUILT_AVX512	false
+#endif
+#ifdef RC6_AS_VPCLMULQDQ
+#define X86_BUILT_VPCLMULQDQ	true
+#else
+#define X86_BUILT_VPCLMULQDQ	false
+#endif
+
+/* Up to this many blocks take less time in scalar code than in one vector pass. */
+#define X86_SCALAR_BLOCKS	2
+#define X86_AVX2_GROUP_BYTES	(8 * RC6_BLOCK_SIZE)
+
 RC6_DECLARE_ASSEMBLY(avx2);
+RC6_DECLARE_ASSEMBLY(avx512);
 
 static inline bool rc6_arch_has_backend(enum rc6_backend backend)
 {
-	return backend == RC6_AVX2 && x86_has(AVX, "avx") && x86_has(AVX2, "avx2") &&
-	       x86_saves(XFEATURE_MASK_SSE | XFEATURE_MASK_YMM);
+	if (!x86_has(AVX, "avx") || !x86_has(AVX2, "avx2") ||
+	    !x86_saves(XFEATURE_MASK_SSE | XFEATURE_MASK_YMM))
+		return false;
+	if (backend == RC6_AVX512)
+		return X86_BUILT_AVX512 && x86_has(AVX512F, "avx512f") &&
+		       x86_has(AVX512BW, "avx512bw") && x86_has(BMI2, "bmi2") &&
+		       x86_saves(XFEATURE_MASK_AVX512);
+	return backend == RC6_AVX2;
+}
+
+/*
+ * Some Intel CPUs lower their clock for a while after any use of 512-bit registers,
+ * which slows whatever else runs there. The kernel keeps its own AES off them.
+ */
+#if defined(X86_FEATURE_PREFER_YMM) && !defined(CONFIG_UML)
+static inline bool x86_prefers_ymm(void)
+{
+	return boot_cpu_has(X86_FEATURE_PREFER_YMM);
+}
+#else
+/* Older kernels have no such flag, and neither have User-Mode Linux and user space. */
+static inline bool x86_prefers_ymm(void)
+{
+	u32 eax = 0, vendor, ebx, ecx, edx;
+
+	__asm__("cpuid" : "+a" (eax), "=b" (vendor), "=c" (ecx), "=d" (edx));
+	eax = 1;
+	__asm__("cpuid" : "+a" (eax), "=b" (ebx), "=c" (ecx), "=d" (edx));
+	if (vendor != get_unaligned_le32("GenuineIntel") || (eax >> 8 & 0xf) != 6)
+		return false;
+
+	switch ((eax >> 12 & 0xf0) | (eax >> 4 & 0xf)) {
+	case 0x55:	/* Skylake-X, Cascade Lake and Cooper Lake */
+	case 0x6a:	/* Ice Lake, in its five kinds */
+	case 0x6c:
+	case 0x7d:
+	case 0x7e:
+	case 0x9d:
+	case 0x8c:	/* Tiger Lake, in its two */
+	case 0x8d:
+		return true;
+	}
+	return false;
+}
+#endif
+
+static inline bool rc6_arch_avoids(enum rc6_backend backend)
+{
+	return backend == RC6_AVX512 && x86_prefers_ymm();
 }
 
 static __always_inline bool rc6_arch_takes(enum rc6_backend backend, unsigned int len)
 {
-	return backend == RC6_AVX2 && len >= 8 * RC6_BLOCK_SIZE;
+	return backend != RC6_GENERIC && len > X86_SCALAR_BLOCKS * RC6_BLOCK_SIZE;
 }
 
-#define rc6_arch_call(backend, entry, ...)	rc6_avx2_##entry(__VA_ARGS__)
+/* AVX-512 masks any tail. AVX2 pads only a message that is shorter than a group. */
+static __always_inline bool rc6_arch_takes_partial_block(enum rc6_backend backend,
+							 unsigned int len)
+{
+	return backend == RC6_AVX512 || len < X86_AVX2_GROUP_BYTES;
+}
 
-enum rc6_ghash_impl { RC6_GHASH_GENERIC, RC6_GHASH_CLMUL };
+#define rc6_arch_call(backend, entry, ...)					\
+	(X86_BUILT_AVX512 && (backend) == RC6_AVX512 ? rc6_avx512_##entry(__VA_ARGS__) : \
+						       rc6_avx2_##entry(__VA_ARGS__))
+
+enum rc6_ghash_impl { RC6_GHASH_GENERIC, RC6_GHASH_CLMUL, RC6_GHASH_VPCLMUL };
+
+/* Joining two lanes takes time, so headers and other short inputs use the 128-bit code. */
+#define X86_VPCLMUL_MIN_BLOCKS	4
 
 asmlinkage void rc6_clmul_ghash(const struct rc6_ghash_key *key, u64 *hash,
 				const u8 *src, unsigned int nblocks);
+/* @nblocks is even. */
+asmlinkage void rc6_vpclmul_ghash(const struct rc6_ghash_key *key, u64 *hash,
+				  const u8 *src, unsigned int nblocks);
 
 static __always_inline enum rc6_ghash_impl rc6_arch_best_ghash(void)
 {
-	return x86_has(AVX, "avx") && x86_has(PCLMULQDQ, "pclmul") ? RC6_GHASH_CLMUL :
-								     RC6_GHASH_GENERIC;
+	if (!x86_has(AVX2, "avx2") || !x86_has(PCLMULQDQ, "pclmul"))
+		return RC6_GHASH_GENERIC;
+	return X86_BUILT_VPCLMULQDQ && x86_has(VPCLMULQDQ, "vpclmulqdq") ? RC6_GHASH_VPCLMUL :
+									   RC6_GHASH_CLMUL;
 }
 
 static __always_inline void rc6_arch_ghash(enum rc6_ghash_impl impl,
 					   const struct rc6_ghash_key *key, u64 *hash,
 					   const u8 *src, unsigned int nblocks)
 {
-	rc6_clmul_ghash(key, hash, src, nblocks);
+	if (X86_BUILT_VPCLMULQDQ && impl == RC6_GHASH_VPCLMUL &&
+	    nblocks >= X86_VPCLMUL_MIN_BLOCKS) {
+		unsigned int paired = round_down(nblocks, 2);
+
+		rc6_vpclmul_ghash(key, hash, src, paired);
+		src += paired * RC6_BLOCK_SIZE;
+		nblocks -= paired;
+	}
+	if (nblocks)
+		rc6_clmul_ghash(key, hash, src, nblocks);
 }
 
 #ifdef __KERNEL__

@@ -14,11 +14,12 @@
  * There is no code for tails. A batch's last group is aligned with the batch's
  * end, and overlaps the group before it if the length is no multiple of eight
  * blocks. Blocks in the overlap are computed twice, with the same result. This
- * is safe in place because a batch does all of its loads before any store.
+ * is safe in place because a batch does all of its loads before any store. An
+ * input shorter than a group is copied to a spare slot and processed there.
  *
- * Left to C: inputs under eight blocks, partial blocks, and CBC encryption,
- * which is serial. Round keys are broadcast as they are needed: storing them
- * that way would make a key eight times as large for next to no gain.
+ * Left to C: a partial block, except in CTR on such a short input, and CBC
+ * encryption, which is serial. Round keys are broadcast as they are needed:
+ * storing them that way would make a key eight times as large for next to no gain.
  *
  * Branches and addresses depend on the length alone. Every function clears the
  * vector registers and its stack before it returns.
@@ -46,6 +47,10 @@
 #define OFFSET32	%eax
 #define KEY_OFFSET	%rax	/* instead, during the rounds */
 #define KEY_OFFSET32	%eax
+
+/* An input shorter than a group needs only the first slot, and borrows two more. */
+#define PADDED		GROUP_BYTES(%rsp)
+#define REAL_DST	2 * GROUP_BYTES(%rsp)
 
 /* A group on its way in or out. The rounds use %ymm0 to %ymm7, two a group. */
 #define A		%ymm0
@@ -317,7 +322,7 @@
 .macro _ctr_advance
 	mov	12(IV), %ecx
 	bswap	%ecx
-	mov	BATCH32, %eax
+	lea	15(BATCH), %eax
 	shr	$4, %eax
 	add	%eax, %ecx
 	bswap	%ecx
@@ -431,6 +436,19 @@
 	_next_slot
 .endm
 
+/* Copy BATCH bytes, which is at least a block. The last block may overlap another. */
+.macro _copy_short from, to
+	xor	%eax, %eax
+	lea	-16(BATCH), %ecx
+4:	vmovdqu	(\from, %rax), T0_XMM
+	vmovdqu	T0_XMM, (\to, %rax)
+	add	$16, %eax
+	cmp	%ecx, %eax
+	jb	4b
+	vmovdqu	(\from, %rcx), T0_XMM
+	vmovdqu	T0_XMM, (\to, %rcx)
+.endm
+
 .macro _crypt mode, direction, stack_bytes=BATCH_BYTES
 	push	%rbp
 	mov	%rsp, %rbp
@@ -448,8 +466,20 @@
 	cmp	$BATCH_BYTES, LEN32
 	cmovbe	LEN32, BATCH32
 
+	cmp	$GROUP_BYTES, BATCH32
+	jae	.Lbatch\@
+	mov	DST, REAL_DST
+	lea	PADDED, DST
+	_copy_short SRC, DST
+	mov	DST, SRC
+.Lbatch\@:
 	_batch	\mode, \direction
 
+	cmp	$GROUP_BYTES, BATCH32
+	jae	.Lstored\@
+	mov	REAL_DST, DST
+	_copy_short SRC, DST
+.Lstored\@:
 	add	BATCH, SRC
 	add	BATCH, DST
 	sub	BATCH, LEN

@@ -66,6 +66,15 @@ tunnels()
 	grep -q rc6-gcm "$SCRATCH/svg"
 }
 
+model()
+{
+	local figure=' +[0-9.]+ \([0-9.]+x\) \|'
+
+	make bench-model | tee "$SCRATCH/model"
+	assert_equal "modelled rows" 6 "$(grep -cE "^\| AVX.* blocks +\|($figure){3}\$" "$SCRATCH/model")"
+	grep -E '^\| decrypt +\| +[0-9.]+ \| +[0-9.]+ \|$' "$SCRATCH/model"
+}
+
 demo()
 {
 	make demo | tee "$SCRATCH/demo"
@@ -79,5 +88,6 @@ run_test "quick: bad settings are refused at once" bad_settings
 run_test "slow: a wrong result stops the benchmark" wrong_output_stops_it
 run_test "slow: make bench times the drivers in a kernel" in_the_kernel
 run_test "slow: make bench-ipsec writes its rows" tunnels
+run_test "slow: make bench-model prints the model beside a measurement" model
 run_test "slow: make demo shows a volume and a tunnel" demo
 ktap_finish

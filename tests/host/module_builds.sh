@@ -1,7 +1,8 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# The modules build without a warning for arm64, and with clang.
+# The modules build without a warning for arm64, with clang, and with an assembler
+# that knows neither AVX-512 nor VPCLMULQDQ.
 
 cd "$(dirname "$0")/../.." || exit
 # shellcheck source=tests/lib/ktap.sh
@@ -33,8 +34,27 @@ works_with_clang()
 		'insmod /rc6.ko && grep "^driver *: xts-rc6-avx2$" /proc/crypto'
 }
 
-scripts/host-tools.sh guest test-all || exit
+# With -march, today's assembler refuses every instruction that it is not told of.
+works_with_an_old_assembler()
+{
+	local dir old=-Wa,-march=corei7+avx2+bmi2+pclmul+ibt
+
+	dir=$(scripts/build-modules.sh 6.1 KAFLAGS="$old")
+	nm "$dir/rc6.ko" >"$SCRATCH/symbols"
+	grep ' rc6_avx2_ctr32$' "$SCRATCH/symbols"
+	assert_no "newer code" awk '/ rc6_(avx512|vpclmul)_/' "$SCRATCH/symbols"
+	install -D -t "$SCRATCH/old" "$dir/rc6.ko"
+	scripts/guest.sh -k 6.1 -l "$SCRATCH/old" sh -c \
+		'insmod /rc6.ko && grep "^driver *: gcm-rc6-avx2$" /proc/crypto'
+
+	make -C tools/rescue O="$SCRATCH/rescue" ASFLAGS="$old"
+	nm "$SCRATCH/rescue/rc6-rescue" >"$SCRATCH/symbols"
+	assert_no "newer code in rc6-rescue" awk '/ rc6_(avx512|vpclmul)_/' "$SCRATCH/symbols"
+}
+
+scripts/host-tools.sh guest rescue test-all || exit
 ktap_start
 run_test "the modules build for arm64" builds_for_arm64
 run_test "built with clang, the module loads and passes its self-test" works_with_clang
+run_test "an old assembler leaves the newer code out" works_with_an_old_assembler
 ktap_finish

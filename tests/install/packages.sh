@@ -105,7 +105,7 @@ boots()
 	until swanctl --stats; do sleep 1; done
 	END
 	write_disk
-	boot 6.1 max avx2
+	boot 6.1 max,-avx512f avx2
 	reported "rc6_xfrm is loaded, and will be at boot" "charon is running with the rc6 plugin" \
 		"needs RC6 for: root" "open volumes use RC6: root" "refusing to remove"
 }
@@ -117,7 +117,7 @@ second_kernel()
 	[[ ! -e $ROOT/boot/initrd.img-$(release 6.12) ]] || fail "it has an initramfs"
 	inside apt-get install -y linux-headers-6.12-amd64
 	write_disk
-	boot 6.12 max avx2
+	boot 6.12 max,-avx512f avx2
 }
 
 upgrade()
@@ -127,7 +127,7 @@ upgrade()
 	install_packages
 	assert_initramfs_is_current 6.12
 	write_disk
-	boot 6.1 max avx2
+	boot 6.1 max,-avx512f avx2
 	reported "version: 99.0"
 }
 
@@ -150,7 +150,7 @@ host_only_dracut()
 	inside "${dracut[@]}" 2>&1 | tee "$SCRATCH/dracut.log"
 	assert_no "dracut giving up host-only mode" \
 		awk '/non-hostonly|off host-only/' "$SCRATCH/dracut.log"
-	boot 6.12 max avx2 "$ROOT/root/dracut.img"
+	boot 6.12 max,-avx512f avx2 "$ROOT/root/dracut.img"
 }
 
 removal()

@@ -10,14 +10,45 @@ static const u8 canary[VECTOR_SIZE] = { [0 ... VECTOR_SIZE - 1] = 0xc5 };
 
 #ifdef CONFIG_X86_64
 
-#define FOR_EACH_YMM(instruction) \
-	".irp reg, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15\n" instruction "\n.endr"
+#define FOR_EACH(numbers, instruction)	".irp reg, " numbers "\n" instruction "\n.endr\n"
+#define MASKS		"0,1,2,3,4,5,6,7"
+#define YMM		MASKS ",8,9,10,11,12,13,14,15"
+#define ZMM		YMM ",16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31"
 
 #define fpu_is_held()	(!irq_fpu_usable())
 
 static bool cpu_has_avx(void)
 {
 	return boot_cpu_has(X86_FEATURE_AVX);
+}
+
+unsigned int rc6_vectors_of(enum rc6_backend backend)
+{
+	return backend == RC6_AVX512 ? 32 : 16;
+}
+
+static void move_zmm(struct rc6_vectors *save_to)
+{
+#ifdef RC6_AS_AVX512
+	if (save_to)
+		asm volatile(FOR_EACH(ZMM, "vmovdqu32 %%zmm\\reg, 64*\\reg(%0)")
+			     FOR_EACH(MASKS, "kmovq %%k\\reg, 8*\\reg(%1)")
+			     : : "r" (save_to->vector), "r" (save_to->mask) : "memory");
+	else
+		asm volatile(FOR_EACH(ZMM, "vmovdqu32 (%0), %%zmm\\reg")
+			     FOR_EACH(MASKS, "kmovq (%0), %%k\\reg")
+			     : : "r" (canary) : "memory");
+#endif
+}
+
+static void move_ymm(struct rc6_vectors *save_to)
+{
+	if (save_to)
+		asm volatile(FOR_EACH(YMM, "vmovdqu %%ymm\\reg, 64*\\reg(%0)")
+			     : : "r" (save_to->vector) : "memory");
+	else
+		asm volatile(FOR_EACH(YMM, "vmovdqu (%0), %%ymm\\reg")
+			     : : "r" (canary) : "memory");
 }
 
 /* Kernel threads have no FPU state, so the registers outlast the FPU section. */
@@ -29,12 +60,10 @@ static void move_vectors(struct rc6_vectors *save_to)
 		return;
 	if (!held)
 		kernel_fpu_begin();
-	if (save_to)
-		asm volatile(FOR_EACH_YMM("vmovdqu %%ymm\\reg, 32*\\reg(%0)")
-			     : : "r" (save_to) : "memory");
+	if (rc6_backend_usable(RC6_AVX512))
+		move_zmm(save_to);
 	else
-		asm volatile(FOR_EACH_YMM("vmovdqu (%0), %%ymm\\reg")
-			     : : "r" (canary) : "memory");
+		move_ymm(save_to);
 	if (!held)
 		kernel_fpu_end();
 }
@@ -46,6 +75,7 @@ static void move_vectors(struct rc6_vectors *save_to)
 #define kernel_fpu_end()	do { } while (0)
 
 static bool cpu_has_avx(void) { return false; }
+unsigned int rc6_vectors_of(enum rc6_backend backend) { return 0; }
 static void move_vectors(struct rc6_vectors *save_to) { }
 
 #endif
@@ -92,18 +122,34 @@ static void call_and_check_fpu(struct rc6_call *call)
 	}
 }
 
+/* Returns whether a register has changed, and notes one that is not zero if so. */
+static bool inspect(struct rc6_call *call, const void *now, const void *before, size_t size)
+{
+	bool changed = memcmp(now, before, size);
+
+	if (changed && memchr_inv(now, 0, size))
+		call->vectors_clean = false;
+	return changed;
+}
+
 static void call_with_canary(struct rc6_call *call)
 {
+	const struct rc6_vectors *before = &call->vectors_before, *after = &call->vectors;
 	int i;
 
 	rc6_vectors_plant_canary();
+	rc6_vectors_save(&call->vectors_before);
 	call_and_check_fpu(call);
 	rc6_vectors_save(&call->vectors);
 
 	call->watched = cpu_has_avx();
 	call->vectors_changed = 0;
+	call->vectors_clean = true;
 	for (i = 0; i < VECTOR_COUNT; i++)
-		call->vectors_changed += !!memcmp(call->vectors.ymm[i], canary, VECTOR_SIZE);
+		call->vectors_changed += inspect(call, after->vector[i], before->vector[i],
+						 VECTOR_SIZE);
+	for (i = 0; i < MASK_COUNT; i++)
+		inspect(call, &after->mask[i], &before->mask[i], sizeof(after->mask[i]));
 }
 
 static void run_tasklet(struct tasklet_struct *tasklet)

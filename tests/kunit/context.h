@@ -3,8 +3,8 @@
  * Calling a function in a chosen context, and watching what it does to the FPU.
  *
  * The drivers have no test hooks. Their assembly clears every vector register
- * before it returns, and C code touches none, so a canary in those registers
- * shows which of the two ran.
+ * of its instruction set before it returns, and C code touches none, so a canary
+ * in those registers shows which code ran.
  */
 #ifndef _RC6_KUNIT_CONTEXT_H
 #define _RC6_KUNIT_CONTEXT_H
@@ -12,8 +12,12 @@
 #include <linux/interrupt.h>
 #include <linux/types.h>
 
-#define VECTOR_COUNT	16
-#define VECTOR_SIZE	32
+#include "../../rc6_backends.h"
+
+/* AVX-512 has this many registers. On a lesser CPU, the rest is left as zeros. */
+#define VECTOR_COUNT	32
+#define VECTOR_SIZE	64
+#define MASK_COUNT	8
 
 enum rc6_context {
 	IN_TASK,		/* may sleep, so it has no canary */
@@ -24,7 +28,8 @@ enum rc6_context {
 };
 
 struct rc6_vectors {
-	u8 ymm[VECTOR_COUNT][VECTOR_SIZE];
+	u8 vector[VECTOR_COUNT][VECTOR_SIZE];
+	u64 mask[MASK_COUNT];
 };
 
 struct rc6_call {
@@ -35,10 +40,14 @@ struct rc6_call {
 	const char *error;
 	bool watched;
 	unsigned int vectors_changed;
+	bool vectors_clean;	/* whatever changed, masks included, is now zero */
 
 	struct tasklet_struct tasklet;
-	struct rc6_vectors vectors;
+	struct rc6_vectors vectors_before, vectors;
 };
+
+/* How many vector registers @backend clears. */
+unsigned int rc6_vectors_of(enum rc6_backend backend);
 
 /* Why this kernel cannot provide @context, or NULL if it can. */
 const char *rc6_context_obstacle(enum rc6_context context);

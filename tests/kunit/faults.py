@@ -19,6 +19,13 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 TOP = HERE.parent.parent
+# Where a fault is tried: the kernel, and further options of guest.sh. Bochs is slow,
+# so there the cases run on the AVX-512 drivers alone.
+GUESTS = {
+    "uml": ("uml", []),
+    "debug": ("debug", ["-s", "2"]),
+    "bochs": ("plain", ["-c", "bochs:corei7_icelake_u", "-m", "512", "-e", "ONLY=avx512"]),
+}
 IGNORE_SELFTEST = ("err = rc6_run_selftests();", "rc6_run_selftests();\n\terr = 0;")
 
 # Takes pairs: a module, and the KUnit cases to run on it.
@@ -29,7 +36,8 @@ while (($#)); do
     insmod "/faults/$1.ko" && dmesg | grep self-test
     for case in $2; do
         printf '*.%s' "$case" >/sys/module/kunit/parameters/filter_glob
-        [[ -d /sys/module/rc6 ]] && echo loaded && sleep 0.1 && tests/kunit/run.sh
+        [[ -d /sys/module/rc6 ]] && echo loaded && sleep 0.1 &&
+            tests/kunit/run.sh ${ONLY:+only=$ONLY}
     done
     rmmod rc6
     shift 2
@@ -45,7 +53,7 @@ class Fault:
     old: str
     new: str
     test: str
-    kernel: str = "uml"
+    guest: str = "uml"
     crashes: bool = False
     log: str = ""
 
@@ -84,9 +92,10 @@ def build(faults: list[Fault], kernel: str, scratch: Path) -> None:
         path.write_text(original)
 
 
-def run_in_one_guest(faults: list[Fault], kernel: str, scratch: Path) -> None:
+def run_in_one_guest(faults: list[Fault], guest: str, scratch: Path) -> None:
+    kernel, options = GUESTS[guest]
     command = [str(TOP / "scripts/guest.sh"), "-k", kernel, "-a", "kunit.enable=1"]
-    command += ["-s", "2", "-l", str(scratch / "layer"), "bash", "-c", GUEST_SCRIPT, "faults"]
+    command += [*options, "-l", str(scratch / "layer"), "bash", "-c", GUEST_SCRIPT, "faults"]
     for fault in faults:
         command += [str(fault.number), fault.test]
     output = subprocess.run(
@@ -107,13 +116,13 @@ def report(number: int, passed: bool, name: str, log: str) -> bool:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("kernel", choices=["uml", "debug"], help="plant this kernel's faults")
+    parser.add_argument("guest", choices=GUESTS, help="plant the faults that need this guest")
     parser.add_argument("pattern", nargs="?", default="", help="only those whose name matches")
     args = parser.parse_args()
 
     table = tomllib.loads((HERE / "faults.toml").read_text())
     faults = [Fault(i, name, **fields) for i, (name, fields) in enumerate(table.items(), 1)]
-    faults = [f for f in faults if f.kernel == args.kernel and re.search(args.pattern, f.name)]
+    faults = [f for f in faults if f.guest == args.guest and re.search(args.pattern, f.name)]
     if not faults:
         parser.error("no fault matches")
     # Without this, a case that always failed would seem to catch its faults.
@@ -123,11 +132,11 @@ def main() -> int:
     with tempfile.TemporaryDirectory(prefix="rc6-faults-") as name:
         scratch = Path(name)
         (scratch / "layer/faults").mkdir(parents=True)
-        build([control, *faults], args.kernel, scratch)
-        run_in_one_guest([control, *(f for f in faults if not f.crashes)], args.kernel, scratch)
+        build([control, *faults], GUESTS[args.guest][0], scratch)
+        run_in_one_guest([control, *(f for f in faults if not f.crashes)], args.guest, scratch)
         for fault in faults:
             if fault.crashes:
-                run_in_one_guest([fault], args.kernel, scratch)
+                run_in_one_guest([fault], args.guest, scratch)
 
     print(f"KTAP version 1\n1..{len(faults) + 1}")
     passed = re.findall(r"^ +ok 1 (\w+)$", control.log, re.M)

@@ -4,12 +4,13 @@
 # Usage: grafted.sh 6.1|7.3 [CPU DRIVERS]
 # Graft the project into a kernel tree, run that tree's "kunit.py run" for
 # x86-64, and print the KTAP. The tree and its build stay in the cache.
-# CPU is QEMU's model, and DRIVERS how many of the ten mode drivers it must get.
+# CPU is QEMU's model, and DRIVERS how many mode drivers it must get. The default
+# has AVX2 and no more, even under KVM.
 
 # shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/../../scripts/lib.sh"
 
-version=${1:-} cpu=${2:-max} drivers=${3:-10}
+version=${1:-} cpu=${2:-max,-avx512f} drivers=${3:-10}
 tarball=$("$TOP/scripts/get-source.sh" "$version")
 dir=$CACHE/grafted/$version
 "$TOP/scripts/host-tools.sh" guest kernel

@@ -14,6 +14,10 @@ static unsigned long seed = 1998;
 module_param(seed, ulong, 0444);
 MODULE_PARM_DESC(seed, "what the random keys, messages and layouts derive from");
 
+static char *only = "";
+module_param(only, charp, 0444);
+MODULE_PARM_DESC(only, "leave out the drivers whose names lack this text, to save time");
+
 static struct rc6_rig *new_rig(struct kunit *test)
 {
 	struct rc6_rig *rig = kunit_kzalloc(test, sizeof(*rig), GFP_KERNEL);
@@ -112,12 +116,17 @@ const char *rc6_rig_open(struct rc6_rig *rig, const char *name)
 	return crypto_tfm_alg_driver_name(rc6_rig_tfm(rig));
 }
 
+static bool is_wanted(const struct rc6_driver *driver)
+{
+	return rc6_driver_is_expected(driver) && (!driver->name || strstr(driver->name, only));
+}
+
 bool rc6_rig_next_driver(struct rc6_rig *rig, unsigned int kinds)
 {
 	const struct rc6_driver *driver = rig->driver ? rig->driver + 1 : rc6_test_drivers;
 	const char *got;
 
-	while (driver->mode && !(driver->kind & kinds && rc6_driver_is_expected(driver)))
+	while (driver->mode && !(driver->kind & kinds && is_wanted(driver)))
 		driver++;
 	if (!driver->mode && !rig->driver)
 		kunit_skip(rig->test, "no such driver for this CPU and kernel");
@@ -329,9 +338,9 @@ static const char *check_which_code_ran(struct rc6_rig *rig)
 	    call->context == WITH_SIMD_OFF)
 		return call->vectors_changed ? "it used the vector registers" : NULL;
 	if (rig->layout == LINEAR && rig->m->len >= SURELY_SIMD && !serial &&
-	    call->vectors_changed != VECTOR_COUNT)
-		return "the assembly did not run";
-	return NULL;
+	    call->vectors_changed != rc6_vectors_of(rig->driver->backend))
+		return "its own assembly did not run, or did not clear all its registers";
+	return call->vectors_clean ? NULL : "it left something in a vector or mask register";
 }
 
 static void submit_call(struct rc6_call *call)

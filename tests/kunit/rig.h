@@ -21,8 +21,8 @@
 #include "context.h"
 #include "drivers.h"
 
-/* Twice the 32 blocks that the assembly takes at once, and two more. */
-#define TWO_BATCHES	(66 * BLOCK)
+/* Twice the 64 blocks that the widest assembly takes at once, and two more. */
+#define TWO_BATCHES	(130 * BLOCK)
 
 enum rc6_direction { ENCRYPT, DECRYPT };
 

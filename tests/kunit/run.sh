@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# Usage: run.sh [seed=NUMBER]
+# Usage: run.sh [seed=NUMBER] [only=PART-OF-A-DRIVER-NAME]
 # As root on a kernel with KUnit: load rc6_kunit.ko and print its results as KTAP.
 # Some kernels, our own among them, need kunit.enable=1 on their command line.
 

@@ -251,7 +251,8 @@ static void check_requests(struct probe *probe, unsigned int kinds)
 {
 	/* Each width of the portable code and of the assembly, with and without a tail. */
 	static const unsigned int lens[] = {
-		5, 16, 21, 32, 48, 64, 112, 128, 133, 192, 256, 384, 400, 512, 517, 1424, 4096, 4203,
+		5, 16, 21, 32, 48, 64, 112, 128, 133, 192, 256, 384, 400, 512, 517, 768, 1424,
+		4096, 4203,
 	};
 	struct rc6_rig *rig = probe->rig;
 	unsigned int i;

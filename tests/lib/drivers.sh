@@ -6,6 +6,10 @@
 # shellcheck source=tools/check/proc-crypto.sh
 . "$(dirname "${BASH_SOURCE[0]}")/proc-crypto.sh"
 
+# For Perl: break the AVX-512 rounds in a binary, by making vprold rotate by 4, not 5.
+# shellcheck disable=SC2016,SC2034
+BREAK_AVX512='s/(\x62...\x72[\xc8-\xcf])\x05/$1\x04/gs'
+
 # cpu_has FLAG...
 cpu_has()
 {
@@ -17,12 +21,27 @@ cpu_has()
 	done
 }
 
+# Whether this is an Intel CPU on which the kernel keeps its own AES off 512-bit
+# registers. User-Mode Linux hides the model, so guest.sh gives it the host's.
+avoids_avx512()
+{
+	local info=/proc/cpuinfo
+
+	[[ ! -f /host-cpuinfo ]] || info=/host-cpuinfo
+	grep -q '^vendor_id.*GenuineIntel' $info && grep -q '^cpu family.*: 6$' $info &&
+		grep -qE '^model\s*: (85|106|108|125|126|140|141|157)$' $info
+}
+
 # The back ends that this CPU should have, the best last. This is worked out
 # apart from the module, so that it can find the module wrong.
 expected_backends()
 {
 	echo generic
-	if cpu_has avx2; then echo avx2; fi
+	if cpu_has avx2 avx512f avx512bw bmi2; then
+		if avoids_avx512; then printf '%s\n' avx512 avx2; else printf '%s\n' avx2 avx512; fi
+	elif cpu_has avx2; then
+		echo avx2
+	fi
 }
 
 # The back end that should win. A job sets BACKEND to what its emulated CPU is

@@ -10,8 +10,8 @@
 
 #include "oracle.h"
 
-/* In the assembly, 61 blocks make a full batch and one whose last group overlaps. */
-#define WHOLE_LEN	(61 * BLOCK_SIZE)
+/* In each assembly, 93 blocks make a full batch and one that ends in part of a group. */
+#define WHOLE_LEN	(93 * BLOCK_SIZE)
 #define RAGGED_LEN	(WHOLE_LEN + 5)
 #define KEY_LEN		32
 #define AAD_LEN		21

@@ -20,7 +20,7 @@
 #define SHORTEST_KEY		8
 #define SHORTEST_KERNEL_KEY	16
 #define LONGEST_KEY		128
-#define DENSE_LEN		(67 * BLOCK_SIZE)
+#define DENSE_LEN		(131 * BLOCK_SIZE)
 
 static struct vector v;
 static uint64_t seed;
@@ -156,7 +156,7 @@ static void print_carry(size_t bytes, size_t blocks)
 
 static void print_dense(void)
 {
-	static const size_t long_lens[] = { 1424, 1500, 2048, 4080, 4096, 4097, 4112, 9000 };
+	static const size_t long_lens[] = { 3072, 4080, 4096, 4097, 4112, 9000 };
 
 	for (size_t len = 0; len <= DENSE_LEN; len++)
 		print_length(len);

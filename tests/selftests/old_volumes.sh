@@ -15,7 +15,7 @@ images_are_the_originals()
 # still_opens NAME MODE SECTOR-SIZE
 still_opens()
 {
-	local mode=$2 sector_size=$3 driver=${2/essiv/cbc}-rc6 iv=plain64 key
+	local mode=$2 sector_size=$3 driver=${2/essiv/cbc}-rc6 iv=plain64 key backend
 
 	xz -dc "$HERE/volumes/$1.img.xz" >"$IMAGE"
 	assert_takes "$driver-$(expected_backend)" open_volume --readonly
@@ -28,9 +28,12 @@ still_opens()
 	fi
 	key=$(volume_key)
 	attach_image
-	assert_takes "$driver-generic" \
-		map_volume "capi:$driver-generic-$iv" "$key" 0 "sector_size:$sector_size"
-	assert_reads_data
+	for backend in $(expected_backends); do
+		assert_takes "$driver-$backend" \
+			map_volume "capi:$driver-$backend-$iv" "$key" 0 "sector_size:$sector_size"
+		assert_reads_data
+		close_volume
+	done
 	assert_image_decrypts "$mode" "$key" "$sector_size"
 }
 

@@ -14,7 +14,7 @@
 
 declare -A ALGORITHMS=(
 	[ecb]='ecb(rc6)' [cbc]='cbc(rc6)' [ctr]='ctr(rc6)' [xts]='xts(rc6)' [gcm]='gcm(rc6)'
-	[ccm]='ccm(rc6)' [cmac]='cmac(rc6)' [cts]='cts(cbc(rc6))'
+	[rfc4106]='rfc4106(gcm(rc6))' [ccm]='ccm(rc6)' [cmac]='cmac(rc6)' [cts]='cts(cbc(rc6))'
 	[essiv]='essiv(cbc(rc6),sha256)' [authenc]='authenc(hmac(sha256),cbc(rc6))'
 )
 
@@ -42,6 +42,8 @@ on_every_driver()
 		if [[ $mode == gcm ]]; then
 			run_vectors "$(gcm_template "ctr-rc6-$backend")" <"$file"
 			! has_native_gcm "$backend" || run_vectors "gcm-rc6-$backend" <"$file"
+		elif [[ $best == rfc4106-* ]]; then
+			! has_native_gcm "$backend" || run_vectors "rfc4106-gcm-rc6-$backend" <"$file"
 		elif [[ $backend != "$winner" ]]; then
 			run_vectors "${best//rc6-$winner/rc6-$backend}" <"$file"
 		fi
@@ -123,7 +125,7 @@ require_commands make_vectors run_vectors
 # Do not find out by trying RC6: a module that failed to load must not look like a skip.
 modprobe -qa algif_skcipher algif_aead algif_hash || skip_all "needs AF_ALG"
 
-for mode in ecb cbc ctr xts gcm ccm cmac cts essiv authenc; do
+for mode in ecb cbc ctr xts gcm rfc4106 ccm cmac cts essiv authenc; do
 	run_test "${ALGORITHMS[$mode]} agrees with libtomcrypt" \
 		with_af_alg agrees_with_libtomcrypt $mode
 done

@@ -12,7 +12,7 @@
 #include "rc6_gcm.h"
 #include "rc6_modes.h"
 
-/* Past twice the widest batch. */
+/* This is past twice the widest batch that valgrind can run; it has no AVX-512. */
 #define MAX_LEN		(67 * RC6_BLOCK_SIZE)
 
 static u8 raw[RC6_MAX_KEY_SIZE], iv[RC6_BLOCK_SIZE], src[MAX_LEN], dst[MAX_LEN];

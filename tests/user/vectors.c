@@ -140,7 +140,7 @@ static bool check_repeated(const struct vector *v, struct rc6_gcm_impl impl)
 	static struct vector bulk;
 
 	bulk.key = v->key;
-	bulk.plain.len = 32 * RC6_BLOCK_SIZE;
+	bulk.plain.len = 64 * RC6_BLOCK_SIZE;
 	for (size_t i = 0; i < bulk.plain.len; i++) {
 		bulk.plain.data[i] = v->plain.data[i % v->plain.len];
 		bulk.cipher.data[i] = v->cipher.data[i % v->plain.len];
@@ -257,7 +257,9 @@ int main(int argc, char **argv)
 		printf("# %s: %d vectors in all\n", subject_name(subject), totals[subject]);
 #ifdef __x86_64__
 	if (!rc6_backend_has_gcm(RC6_AVX2))
-		ktap_result(true, "avx2 # SKIP this CPU lacks AVX2 or PCLMULQDQ");
+		ktap_result(true, "AVX2 # SKIP this CPU lacks AVX2 or PCLMULQDQ");
+	if (!rc6_backend_usable(RC6_AVX512))
+		ktap_result(true, "AVX-512 # SKIP this CPU lacks it");
 #endif
 	return ktap_finish();
 }

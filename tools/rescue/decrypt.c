@@ -29,9 +29,8 @@ static void note_signal(int number)
 }
 
 static void decrypt_sectors(const struct xts_key *key, u8 *data, unsigned int len,
-			    unsigned int sector_size, u64 position)
+			    unsigned int sector_size, u64 position, enum rc6_backend backend)
 {
-	enum rc6_backend backend = rc6_best_backend();
 	u8 tweak[RC6_BLOCK_SIZE];
 	unsigned int at;
 
@@ -109,6 +108,7 @@ void decrypt_volume(const struct volume *volume, const struct volume_key *raw,
 	struct xts_key *key = alloc_secret(sizeof(*key));
 	u8 *buffer = alloc_secret(BUFFER_SIZE);
 	unsigned int half = raw->size / 2, len;
+	enum rc6_backend backend = rc6_best_backend();
 	u64 done;
 	int fd;
 
@@ -128,7 +128,7 @@ void decrypt_volume(const struct volume *volume, const struct volume_key *raw,
 		len = min_t(u64, volume->data_size - done, BUFFER_SIZE);
 		if (!read_fully(volume, buffer, len, volume->data_offset + done))
 			break;
-		decrypt_sectors(key, buffer, len, volume->sector_size, done);
+		decrypt_sectors(key, buffer, len, volume->sector_size, done, backend);
 		if (!write_fully(fd, output, buffer, len))
 			break;
 	}

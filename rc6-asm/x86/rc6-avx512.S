@@ -1,0 +1,553 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * RC6 in ECB, CBC decryption, CTR and XTS, with AVX-512 (F and BW) and BMI2.
+ *
+ * A "group" is 16 blocks, transposed so that each of four vectors holds one of
+ * the words A, B, C and D of all 16. A "batch" runs up to four groups side by
+ * side to hide the latency of a round: 64 blocks, or a 512-byte sector at half
+ * width. AVX-512 rotates in one instruction, so half a round takes seven, where
+ * AVX2 needs twelve. And the whole batch stays in 16 of the 32 registers.
+ *
+ * A batch is up to three whole groups and then a "tail" of 1 to 256 bytes. The
+ * tail is loaded and stored through byte masks, which also keep the bytes beyond
+ * it from faulting. So any length takes the same path, and CTR needs no help
+ * with a partial block. Each vector is stored only after its own source bytes
+ * have been read for the last time, which makes it safe to work in place.
+ *
+ * Left to C: XTS's stolen blocks, and CBC encryption, which is serial.
+ *
+ * Keys, data, counters and tweaks stay in vector registers. The general and mask
+ * registers, and with them every branch and address, depend on the arguments
+ * alone; tests/user/leak_check.py holds this file to that. Every function clears
+ * the vector registers, its masks and its stack before it returns.
+ */
+
+#include <linux/linkage.h>
+
+#ifdef RC6_AS_AVX512
+
+#define ROUNDS		20
+#define GROUP_BYTES	256
+#define BATCH_BYTES	(4 * GROUP_BYTES)
+
+/* Arguments, but for the length, which arrives in %ecx */
+#define KEY		%rdi
+#define DST		%rsi
+#define SRC		%rdx
+#define IV		%r8
+
+#define LEN		%r10	/* bytes left, this batch included */
+#define LEN32		%r10d
+#define TAIL		%r9	/* where the tail starts in this batch */
+#define TAIL32		%r9d
+#define TAIL_LEN32	%r11d
+#define ROUND_KEY	%rax
+
+/* The words A, B, C and D of each group */
+#define GROUP0		%zmm0, %zmm1, %zmm2, %zmm3
+#define GROUP1		%zmm4, %zmm5, %zmm6, %zmm7
+#define GROUP2		%zmm8, %zmm9, %zmm10, %zmm11
+#define TAIL_GROUP	%zmm12, %zmm13, %zmm14, %zmm15
+
+#define T0		%zmm16
+#define T1		%zmm17
+#define T2		%zmm18
+#define T3		%zmm19
+#define KEY0		%zmm20
+#define KEY1		%zmm21
+#define ONE		%zmm22
+
+/* What a mode carries from group to group; each mode says what these hold. */
+#define STATE0		%zmm24
+#define STATE1		%zmm25
+#define STATE2		%zmm26
+#define STATE3		%zmm27
+#define STATE4		%zmm28
+
+/* The truth table with which vpternlogd XORs three vectors */
+#define XOR3		$0x96
+
+.section .rodata
+.balign 64
+/* Which of a group's blocks each lane holds after _transpose */
+.Lblock_of_lane:
+	.long	0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15
+.Lswap_bytes:
+	.rept 4
+	.long	0x00010203, 0x04050607, 0x08090a0b, 0x0c0d0e0f
+	.endr
+.Lone:
+	.long	1
+.Lsixteen:
+	.long	16
+.Lthirty_two:
+	.long	32
+
+.text
+
+/*
+ * The cipher
+ */
+
+/* dst = f(x) = x * (2x + 1) <<< 5 */
+.macro _f x, dst
+	vpaddd	\x, \x, \dst
+	vpord	ONE, \dst, \dst
+	vpmulld	\x, \dst, \dst
+	vprold	$5, \dst, \dst
+.endm
+
+.macro _round_encrypt a, b, c, d
+	_f	\b, T0
+	_f	\d, T1
+	vpxord	T0, \a, \a
+	vpxord	T1, \c, \c
+	vprolvd	T1, \a, \a
+	vprolvd	T0, \c, \c
+	vpaddd	KEY0, \a, \a
+	vpaddd	KEY1, \c, \c
+.endm
+
+.macro _round_decrypt a, b, c, d
+	_f	\b, T0
+	_f	\d, T1
+	vpsubd	KEY0, \a, \a
+	vpsubd	KEY1, \c, \c
+	vprorvd	T1, \a, \a
+	vprorvd	T0, \c, \c
+	vpxord	T0, \a, \a
+	vpxord	T1, \c, \c
+.endm
+
+/* RC6 moves its words along after each round. Here they change names instead. */
+.macro _turned_round direction, turns, a, b, c, d
+.if \turns
+	_turned_round \direction, (\turns - 1), \b, \c, \d, \a
+.else
+	_round_\direction \a, \b, \c, \d
+.endif
+.endm
+
+/* One round of the tail and of "whole" other groups. "turns" also picks its keys. */
+.macro _round direction, whole, turns
+	vpbroadcastd 8 * \turns(ROUND_KEY), KEY0
+	vpbroadcastd 8 * \turns + 4(ROUND_KEY), KEY1
+.if \whole > 0
+	_turned_round \direction, \turns, GROUP0
+.endif
+.if \whole > 1
+	_turned_round \direction, \turns, GROUP1
+.endif
+.if \whole > 2
+	_turned_round \direction, \turns, GROUP2
+.endif
+	_turned_round \direction, \turns, TAIL_GROUP
+.endm
+
+/* After four rounds the words have their own names again, so the loop does four. */
+.macro _rounds direction, whole
+.balign 16
+.Lfour_rounds\@:
+.ifc \direction, encrypt
+.irp turns, 0, 1, 2, 3
+	_round	encrypt, \whole, \turns
+.endr
+	add	$32, ROUND_KEY
+.else
+.irp turns, 3, 2, 1, 0
+	_round	decrypt, \whole, \turns
+.endr
+	sub	$32, ROUND_KEY
+.endif
+	dec	%ecx
+	jnz	.Lfour_rounds\@
+.endm
+
+/* The 20 rounds, from round key "first", on as many groups as the batch has. */
+.macro _cipher direction, first
+	lea	4 * (\first)(KEY), ROUND_KEY
+	mov	$ROUNDS / 4, %ecx
+	vpbroadcastd .Lone(%rip), ONE
+.irp whole, 3, 2, 1
+	cmp	$GROUP_BYTES * \whole, TAIL32
+	jb	1f
+	_rounds	\direction, \whole
+	RET
+1:
+.endr
+	_rounds	\direction, 0
+	RET
+.endm
+
+/* All the modes share these two, which change only T0, T1, the keys, %rax and %rcx. */
+SYM_FUNC_START_LOCAL(rc6_avx512_encrypt_rounds)
+	_cipher	encrypt, 2
+SYM_FUNC_END(rc6_avx512_encrypt_rounds)
+
+SYM_FUNC_START_LOCAL(rc6_avx512_decrypt_rounds)
+	_cipher	decrypt, (2 * ROUNDS - 6)
+SYM_FUNC_END(rc6_avx512_decrypt_rounds)
+
+.macro _whiten op, x, y, index
+	\op	4 * (\index)(KEY){1to16}, \x, \x
+	\op	4 * (\index + 1)(KEY){1to16}, \y, \y
+.endm
+
+/*
+ * Moving a group in and out. "n" is its number in the batch, and 3 for the tail.
+ */
+
+/* Set "mask" for the bytes that the tail has in its vector number "i". */
+.macro _tail_mask i, mask
+	mov	TAIL_LEN32, %ecx
+	xor	%eax, %eax
+	sub	$64 * \i, %ecx
+	cmovb	%eax, %ecx
+	/* bzhi reads only the count's low byte, and would take 256 for 0. */
+	mov	$64, %eax
+	cmp	%eax, %ecx
+	cmova	%eax, %ecx
+	mov	$-1, %rax
+	bzhi	%rcx, %rax, %rax
+	kmovq	%rax, \mask
+.endm
+
+.macro _load_vector n, i, mask, x
+.if \n == 3
+	vmovdqu8 64 * \i(SRC, TAIL), \x{\mask}{z}
+.else
+	vmovdqu32 GROUP_BYTES * \n + 64 * \i(SRC), \x
+.endif
+.endm
+
+.macro _store_vector n, i, mask, x
+.if \n == 3
+	vmovdqu8 \x, 64 * \i(DST, TAIL){\mask}
+.else
+	vmovdqu32 \x, GROUP_BYTES * \n + 64 * \i(DST)
+.endif
+.endm
+
+/* Expand "op n, i, mask, x" for each of a group's vectors, in memory order. */
+.macro _each_vector op, n, a, b, c, d
+	\op	\n, 0, %k1, \a
+	\op	\n, 1, %k2, \b
+	\op	\n, 2, %k3, \c
+	\op	\n, 3, %k4, \d
+.endm
+
+/* Between four blocks a register and one word a register; its own inverse. */
+.macro _transpose a, b, c, d
+	vpunpckldq	\b, \a, T0
+	vpunpckhdq	\b, \a, T1
+	vpunpckldq	\d, \c, \b
+	vpunpckhdq	\d, \c, \d
+	vpunpcklqdq	\b, T0, \a
+	vpunpckhqdq	\b, T0, \b
+	vpunpcklqdq	\d, T1, \c
+	vpunpckhqdq	\d, T1, \d
+.endm
+
+/* T2 = the number of blocks in group n, counting a partial one, in every lane */
+.macro _count_blocks n
+.if \n == 3
+	mov	TAIL_LEN32, %eax
+	add	$15, %eax
+	shr	$4, %eax
+	vpbroadcastd %eax, T2
+.else
+	vpbroadcastd .Lsixteen(%rip), T2
+.endif
+.endm
+
+/*
+ * The modes. "start" reads the IV, and "finish" writes the next one. For each
+ * group in turn, "input" leaves its words transposed for the cipher, and
+ * "output" takes them from the cipher and stores the result.
+ */
+
+.macro _ecb_start
+.endm
+
+.macro _ecb_input n, a, b, c, d
+	_each_vector _load_vector, \n, \a, \b, \c, \d
+	_transpose \a, \b, \c, \d
+.endm
+
+.macro _ecb_output n, a, b, c, d
+	_transpose \a, \b, \c, \d
+	_each_vector _store_vector, \n, \a, \b, \c, \d
+.endm
+
+.macro _ecb_finish
+.endm
+
+/* The last block of PREVIOUS is the ciphertext before the next vector's. */
+#define PREVIOUS	STATE0
+
+.macro _cbc_start
+	vbroadcasti32x4 (IV), PREVIOUS
+	/* Set the next IV now: in place, the last block is about to be overwritten. */
+	vmovdqu	-16(SRC, LEN), %xmm0
+	vmovdqu	%xmm0, (IV)
+.endm
+
+.macro _cbc_input n, a, b, c, d
+	_ecb_input \n, \a, \b, \c, \d
+.endm
+
+.macro _cbc_vector n, i, mask, x
+	_load_vector \n, \i, \mask, T0
+	valignq	$6, PREVIOUS, T0, T1
+	vmovdqa32 T0, PREVIOUS
+	vpxord	T1, \x, \x
+	_store_vector \n, \i, \mask, \x
+.endm
+
+.macro _cbc_output n, a, b, c, d
+	_transpose \a, \b, \c, \d
+	_each_vector _cbc_vector, \n, \a, \b, \c, \d
+.endm
+
+.macro _cbc_finish
+.endm
+
+/* Counter blocks differ only in their last word. COUNTS has that for each lane. */
+#define COUNTS		STATE0
+#define SWAP_BYTES	STATE1
+
+.macro _ctr_start
+	vmovdqa32 .Lswap_bytes(%rip), SWAP_BYTES
+	vpbroadcastd 12(IV), COUNTS
+	vpshufb	SWAP_BYTES, COUNTS, COUNTS
+	vpaddd	.Lblock_of_lane(%rip), COUNTS, COUNTS
+.endm
+
+.macro _ctr_input n, a, b, c, d
+	vpbroadcastd 0(IV), \a
+	vpbroadcastd 4(IV), \b
+	vpbroadcastd 8(IV), \c
+	vpshufb	SWAP_BYTES, COUNTS, \d
+	_count_blocks \n
+	vpaddd	T2, COUNTS, COUNTS
+.endm
+
+.macro _ctr_vector n, i, mask, x
+	_load_vector \n, \i, \mask, T0
+	vpxord	T0, \x, \x
+	_store_vector \n, \i, \mask, \x
+.endm
+
+.macro _ctr_output n, a, b, c, d
+	_transpose \a, \b, \c, \d
+	_each_vector _ctr_vector, \n, \a, \b, \c, \d
+.endm
+
+/* The first lane is always that of the next block. */
+.macro _ctr_finish
+	vpshufb	SWAP_BYTES, COUNTS, %zmm0
+	vmovd	%xmm0, 12(IV)
+.endm
+
+/* The tweaks of the next group, transposed like its blocks */
+#define TWEAK0		STATE0
+#define TWEAK1		STATE1
+#define TWEAK2		STATE2
+#define TWEAK3		STATE3
+#define THIRTY_TWO	STATE4
+
+/*
+ * Multiply each lane's tweak by x^T2, which is a shift by at most 16 bits. The
+ * bits that leave the top come back in multiplied by x^7 + x^2 + x + 1, and that
+ * product fits the lowest word.
+ */
+.macro _shift_word word, lower
+	vpsrlvd	T3, \lower, T1
+	vpsllvd	T2, \word, \word
+	vpord	T1, \word, \word
+.endm
+
+.macro _xts_multiply
+	vpsubd	T2, THIRTY_TWO, T3
+	vpsrlvd	T3, TWEAK3, T0
+	_shift_word TWEAK3, TWEAK2
+	_shift_word TWEAK2, TWEAK1
+	_shift_word TWEAK1, TWEAK0
+	vpsllvd	T2, TWEAK0, TWEAK0
+	vpaddd	T0, T0, T1
+	vpternlogd XOR3, T0, T1, TWEAK0
+	vpaddd	T1, T1, T1
+	vpslld	$7, T0, T0
+	vpternlogd XOR3, T0, T1, TWEAK0
+.endm
+
+.macro _xts_start
+	vpbroadcastd .Lthirty_two(%rip), THIRTY_TWO
+	vpbroadcastd 0(IV), TWEAK0
+	vpbroadcastd 4(IV), TWEAK1
+	vpbroadcastd 8(IV), TWEAK2
+	vpbroadcastd 12(IV), TWEAK3
+	vmovdqa32 .Lblock_of_lane(%rip), T2
+	_xts_multiply
+.endm
+
+/* A batch's tweaks would take all the other registers, so they wait on the stack. */
+.macro _xts_mask n, i, tweak, x
+	vmovdqa32 \tweak, GROUP_BYTES * \n + 64 * \i(%rsp)
+	vpxord	\tweak, \x, \x
+.endm
+
+.macro _xts_unmask n, i, mask, x
+	vpxord	GROUP_BYTES * \n + 64 * \i(%rsp), \x, \x
+.endm
+
+.macro _xts_input n, a, b, c, d
+	_ecb_input \n, \a, \b, \c, \d
+	_xts_mask \n, 0, TWEAK0, \a
+	_xts_mask \n, 1, TWEAK1, \b
+	_xts_mask \n, 2, TWEAK2, \c
+	_xts_mask \n, 3, TWEAK3, \d
+	_count_blocks \n
+	_xts_multiply
+.endm
+
+.macro _xts_output n, a, b, c, d
+	_each_vector _xts_unmask, \n, \a, \b, \c, \d
+	_ecb_output \n, \a, \b, \c, \d
+.endm
+
+/* The first lane is always that of the next block. */
+.macro _xts_finish
+	vpunpckldq	TWEAK1, TWEAK0, T0
+	vpunpckldq	TWEAK3, TWEAK2, T1
+	vpunpcklqdq	T1, T0, %zmm0
+	vmovdqu	%xmm0, (IV)
+.endm
+
+/*
+ * The functions
+ */
+
+.macro _before_rounds mode, direction, n, a, b, c, d
+	_\mode\()_input \n, \a, \b, \c, \d
+.ifc \direction, encrypt
+	_whiten	vpaddd, \b, \d, 0
+.else
+	_whiten	vpsubd, \a, \c, 2*ROUNDS+2
+.endif
+.endm
+
+.macro _after_rounds mode, direction, n, a, b, c, d
+.ifc \direction, encrypt
+	_whiten	vpaddd, \a, \c, 2*ROUNDS+2
+.else
+	_whiten	vpsubd, \b, \d, 0
+.endif
+	_\mode\()_output \n, \a, \b, \c, \d
+.endm
+
+/* Expand "op" for the batch's whole groups, and then for its tail. */
+.macro _each_group op, mode, direction
+	test	TAIL32, TAIL32
+	jz	.Ltail\@
+	\op	\mode, \direction, 0, GROUP0
+	cmp	$GROUP_BYTES, TAIL32
+	je	.Ltail\@
+	\op	\mode, \direction, 1, GROUP1
+	cmp	$2 * GROUP_BYTES, TAIL32
+	je	.Ltail\@
+	\op	\mode, \direction, 2, GROUP2
+.Ltail\@:
+	\op	\mode, \direction, 3, TAIL_GROUP
+.endm
+
+.macro _crypt mode, direction
+	mov	%ecx, LEN32
+	_\mode\()_start
+
+.Lnext_batch\@:
+	mov	$BATCH_BYTES, TAIL_LEN32
+	cmp	TAIL_LEN32, LEN32
+	cmovb	LEN32, TAIL_LEN32
+	mov	TAIL_LEN32, TAIL32
+	dec	TAIL32
+	and	$-GROUP_BYTES, TAIL32
+	sub	TAIL32, TAIL_LEN32
+	_tail_mask 0, %k1
+	_tail_mask 1, %k2
+	_tail_mask 2, %k3
+	_tail_mask 3, %k4
+
+	_each_group _before_rounds, \mode, \direction
+	call	rc6_avx512_\direction\()_rounds
+	_each_group _after_rounds, \mode, \direction
+
+	add	$BATCH_BYTES, SRC
+	add	$BATCH_BYTES, DST
+	sub	$BATCH_BYTES, LEN
+	ja	.Lnext_batch\@
+
+	_\mode\()_finish
+
+	/* vzeroall clears the whole of the first 16 registers, and no others. */
+	vzeroall
+.irp reg, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31
+	vpxord	%zmm\reg, %zmm\reg, %zmm\reg
+.endr
+.irp mask, %k1, %k2, %k3, %k4
+	kxorq	\mask, \mask, \mask
+.endr
+.endm
+
+/* A whole frame, even without a stack slot, lets the kernel unwind through our call. */
+.macro _function mode, direction, stack_bytes=0
+	push	%rbp
+	mov	%rsp, %rbp
+.if \stack_bytes
+	sub	$\stack_bytes, %rsp
+	and	$-64, %rsp
+.endif
+	_crypt	\mode, \direction
+.if \stack_bytes
+	xor	%eax, %eax
+.Lwipe\@:
+	vmovdqa32 %zmm31, (%rsp, %rax)
+	add	$64, %eax
+	cmp	$\stack_bytes, %eax
+	jb	.Lwipe\@
+	mov	%rbp, %rsp
+.endif
+	pop	%rbp
+.endm
+
+SYM_FUNC_START(rc6_avx512_ecb_encrypt)
+	_function ecb, encrypt
+	RET
+SYM_FUNC_END(rc6_avx512_ecb_encrypt)
+
+SYM_FUNC_START(rc6_avx512_ecb_decrypt)
+	_function ecb, decrypt
+	RET
+SYM_FUNC_END(rc6_avx512_ecb_decrypt)
+
+SYM_FUNC_START(rc6_avx512_cbc_decrypt)
+	_function cbc, decrypt
+	RET
+SYM_FUNC_END(rc6_avx512_cbc_decrypt)
+
+SYM_FUNC_START(rc6_avx512_ctr32)
+	_function ctr, encrypt
+	RET
+SYM_FUNC_END(rc6_avx512_ctr32)
+
+SYM_FUNC_START(rc6_avx512_xts_encrypt)
+	_function xts, encrypt, (BATCH_BYTES)
+	RET
+SYM_FUNC_END(rc6_avx512_xts_encrypt)
+
+SYM_FUNC_START(rc6_avx512_xts_decrypt)
+	_function xts, decrypt, (BATCH_BYTES)
+	RET
+SYM_FUNC_END(rc6_avx512_xts_decrypt)
+
+#endif /* RC6_AS_AVX512 */

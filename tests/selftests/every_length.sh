@@ -1,0 +1,33 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# Usage: every_length.sh [PATTERN]...
+# Each driver of the back ends in $BACKENDS (all of this CPU's), by name, against
+# libtomcrypt: every length up to twice the widest batch, which for XTS steals in
+# every way, a counter's carry at every block, and a forgery of every tag.
+
+# shellcheck source=tests/lib/ktap.sh
+. "$(dirname "$0")/lib/ktap.sh"
+# shellcheck source=tests/lib/drivers.sh
+. "$(dirname "$0")/lib/drivers.sh"
+
+agrees_with_libtomcrypt()
+{
+	make_vectors dense "$1" | run_vectors "$2"
+}
+
+ktap_start "$@"
+require_root
+require_rc6
+require_commands make_vectors run_vectors
+modprobe -qa algif_skcipher algif_aead || skip_all "needs AF_ALG"
+
+for backend in ${BACKENDS:-$(expected_backends)}; do
+	drivers=({ecb,cbc,ctr,xts}-rc6-"$backend")
+	! has_native_gcm "$backend" || drivers+=({,rfc4106-}gcm-rc6-"$backend")
+	for driver in "${drivers[@]}"; do
+		run_test "$driver agrees with libtomcrypt at every length" \
+			with_af_alg agrees_with_libtomcrypt "${driver%%-*}" "$driver"
+	done
+done
+ktap_finish
