@@ -24,23 +24,29 @@
 	defined(CONFIG_HAVE_FUNCTION_ARG_ACCESS_API) && \
 	defined(CONFIG_HAVE_FUNCTION_ERROR_INJECTION)
 
-/* The same as in the patch. PF_KEY has no numbers for them. */
+/*
+ * The same as in the patch. The IDs are from the private range of RFC 2407. Left
+ * at 0, they would tell a NIC that offloads ESP to use no cipher at all.
+ */
 static struct xfrm_algo_desc rc6_cbc_desc = {
 	.name = "cbc(rc6)",
 	.available = 1,
 	.uinfo.encr = { .geniv = "echainiv", .blockbits = 128, .defkeybits = 128 },
+	.desc.sadb_alg_id = 249,
 };
 
 static struct xfrm_algo_desc rc6_ctr_desc = {
 	.name = "rfc3686(ctr(rc6))",
 	.available = 1,
 	.uinfo.encr = { .geniv = "seqiv", .blockbits = 128, .defkeybits = 160 },
+	.desc.sadb_alg_id = 250,
 };
 
 static struct xfrm_algo_desc rc6_gcm_desc = {
 	.name = "rfc4106(gcm(rc6))",
 	.available = 1,
 	.uinfo.aead = { .geniv = "seqiv", .icv_truncbits = 128 },
+	.desc.sadb_alg_id = 251,
 };
 
 /* No entry may escape while loading can still fail, which would free it. */
