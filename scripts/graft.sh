@@ -32,8 +32,8 @@ add_line()
 	module_sources
 	printf '%s\n' Kconfig .kunitconfig 'tests/kunit/*.[ch]'
 } | sed 's|^|/|' |
-	copy --exclude='*.mod.c' --include-from=- --include='*/' --exclude='*' \
-	     "$TOP/" "$tree/crypto/rc6"
+	copy --exclude='*.mod.c' --filter='risk *.[chS]' --include-from=- --include='*/' \
+	     --exclude='*' "$TOP/" "$tree/crypto/rc6"
 copy "$TOP/tests/selftests/" "$selftests/rc6"
 
 add_line "$tree/crypto/Kconfig" '/^config CRYPTO_SEED$/i' 'source "crypto/rc6/Kconfig"'

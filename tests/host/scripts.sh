@@ -142,6 +142,21 @@ upgrades_are_listed_first()
 	grep -x '==> For those, apt must also upgrade: libudev1 systemd' "$SCRATCH/said-before"
 }
 
+# sources.mk builds whatever assembly it finds, so a renamed file must not stay behind.
+graft_removes_old_files()
+{
+	local tree=$SCRATCH/linux selftests=$SCRATCH/linux/tools/testing/selftests
+
+	mkdir -p "$tree/crypto/rc6/rc6-asm/x86" "$selftests"
+	echo 'config CRYPTO_SEED' >"$tree/crypto/Kconfig"
+	touch "$tree"/crypto/{api.c,rc6/rc6_main.{o,mod.c},rc6/rc6-asm/x86/old.S} "$selftests/lib.mk"
+	echo '# SPDX' >"$tree/crypto/Makefile"
+	echo 'TARGETS += rseq' >"$selftests/Makefile"
+	scripts/graft.sh "$tree"
+	ls "$tree"/crypto/rc6/rc6_main.{c,o,mod.c}
+	assert_no "old files" find "$tree" -name old.S
+}
+
 ktap_start "$@"
 run_test "quick: a clone with core.autocrlf=true" autocrlf_clone
 run_test "quick: a cache with a space in its path is refused" cache_with_spaces
@@ -149,6 +164,7 @@ run_test "quick: UML starts although /dev/shm is noexec" noexec_shm
 run_test "quick: Ctrl-C ends the tests without a traceback" interrupted_tests
 run_test "quick: Ctrl-C leaves no download behind" interrupted_download
 run_test "quick: set-up lists what it will upgrade before it does" upgrades_are_listed_first
+run_test "quick: a second graft removes the files that are gone" graft_removes_old_files
 run_test "slow: a checkout with a space in its path" path_with_spaces
 run_test "slow: a cache that was moved" moved_cache
 ktap_finish
