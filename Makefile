@@ -55,7 +55,7 @@ bench: ## time RC6 beside its peers; QUICK=1, CSV=file, PLOT=file.svg, KERNEL=ru
 bench-ipsec: ## measure tunnels by packet size; takes the same variables
 	@bench/ipsec/run.sh
 
-bench-model: ## model the AVX2 and AVX-512 rounds on other CPUs, with llvm-mca
+bench-model: ## model the vector code on CPUs that are not here, with llvm-mca
 	@bench/model.sh
 
 lint: ## run checkpatch, sparse, shellcheck, ruff and mypy

@@ -35,6 +35,36 @@
 #endif
 #endif /* CONFIG_X86_64 */
 
+#ifdef CONFIG_CRYPTO_RC6_NEON
+#include <asm/neon.h>
+#include <asm/simd.h>
+#include <crypto/internal/simd.h>
+#include <linux/cpufeature.h>
+
+#if KERNEL_VERSION(6, 19, 0) > LINUX_VERSION_CODE
+struct rc6_neon_section { };
+
+static inline void rc6_neon_begin(struct rc6_neon_section *section) { kernel_neon_begin(); }
+static inline void rc6_neon_end(struct rc6_neon_section *section) { kernel_neon_end(); }
+#else
+/* The caller lends the space where registers are saved if its section is interrupted. */
+struct rc6_neon_section {
+	struct user_fpsimd_state saved;
+};
+
+static inline void rc6_neon_begin(struct rc6_neon_section *section)
+{
+	kernel_neon_begin(&section->saved);
+}
+
+static inline void rc6_neon_end(struct rc6_neon_section *section)
+{
+	kernel_neon_end(&section->saved);
+	memzero_explicit(section, sizeof(*section));
+}
+#endif
+#endif /* CONFIG_CRYPTO_RC6_NEON */
+
 /* The rest is for the KUnit suites. */
 
 #if KERNEL_VERSION(6, 13, 0) > LINUX_VERSION_CODE
@@ -54,8 +84,9 @@
 
 /* Whether crypto_simd_disabled_for_test is there to use */
 #define RC6_HAVE_SIMD_SWITCH							\
-	(IS_ENABLED(CONFIG_X86_64) && (IS_ENABLED(CONFIG_CRYPTO_MANAGER_EXTRA_TESTS) ||	\
-				       IS_ENABLED(CONFIG_CRYPTO_SELFTESTS_FULL)))
+	((IS_ENABLED(CONFIG_X86_64) || IS_ENABLED(CONFIG_CRYPTO_RC6_NEON)) &&	\
+	 (IS_ENABLED(CONFIG_CRYPTO_MANAGER_EXTRA_TESTS) ||			\
+	  IS_ENABLED(CONFIG_CRYPTO_SELFTESTS_FULL)))
 
 #else /* !__KERNEL__ */
 #include "user/kernel_api.h"

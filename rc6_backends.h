@@ -16,7 +16,8 @@
 #define RC6_BACKENDS(PLAIN, WITH_GCM)			\
 	PLAIN(generic, RC6_GENERIC, "portable")		\
 	WITH_GCM(avx2, RC6_AVX2, "AVX2")		\
-	WITH_GCM(avx512, RC6_AVX512, "AVX-512")
+	WITH_GCM(avx512, RC6_AVX512, "AVX-512")		\
+	PLAIN(neon, RC6_NEON, "NEON")
 
 #define RC6_LEAVE_OUT(...)
 #define RC6_FOR_EACH_BACKEND(X)		RC6_BACKENDS(X, X)

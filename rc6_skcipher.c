@@ -50,13 +50,29 @@ static __always_inline void crypt_span(const struct rc6_ctx *key, u8 *dst, const
 /*
  * Whether a request lies in one piece of memory and can skip the walk, as every
  * sector from dm-crypt and most packets do. Where pages must be mapped before
- * use or flushed after it, no request can, because the walk does those things.
+ * use, no request can, because the walk does that.
  */
 static __always_inline bool is_one_span(const struct skcipher_request *req)
 {
-	return !IS_ENABLED(CONFIG_HIGHMEM) && !ARCH_IMPLEMENTS_FLUSH_DCACHE_PAGE &&
+	return !IS_ENABLED(CONFIG_HIGHMEM) &&
 	       req->cryptlen && req->cryptlen <= RC6_VECTOR_UNIT_MAX_BYTES &&
 	       req->cryptlen <= req->src->length && req->cryptlen <= req->dst->length;
+}
+
+static __always_inline void crypt_one_span(struct skcipher_request *req,
+					   const struct rc6_ctx *key, u8 *iv,
+					   rc6_mode_fn *mode, enum rc6_backend backend)
+{
+	u8 *dst = sg_virt(req->dst);
+
+	crypt_span(key, dst, sg_virt(req->src), req->cryptlen, iv, mode, backend);
+
+	/* Flush what we wrote, as the walk would. It lies in two pages at most. */
+	if (ARCH_IMPLEMENTS_FLUSH_DCACHE_PAGE) {
+		flush_dcache_page(virt_to_page(dst));
+		if (offset_in_page(dst) + req->cryptlen > PAGE_SIZE)
+			flush_dcache_page(virt_to_page(dst + req->cryptlen - 1));
+	}
 }
 
 static __always_inline int crypt_walk(struct skcipher_request *req,
@@ -66,10 +82,10 @@ static __always_inline int crypt_walk(struct skcipher_request *req,
 	struct skcipher_walk walk;
 	int err;
 
-	/* A step is a page at most, which is RC6_VECTOR_UNIT_MAX_BYTES on x86. */
 	err = skcipher_walk_virt(&walk, req, false);
 	while (walk.nbytes) {
-		unsigned int len = walk.nbytes;
+		/* The walk offers up to a page, and a page can be as large as 64 KiB. */
+		unsigned int len = min_t(unsigned int, walk.nbytes, RC6_VECTOR_UNIT_MAX_BYTES);
 
 		if (len < walk.total)
 			len = round_down(len, RC6_BLOCK_SIZE);
@@ -88,8 +104,7 @@ static __always_inline int any_length_request(struct skcipher_request *req,
 	if (unlikely(!is_one_span(req)))
 		return crypt_walk(req, key, mode, backend);
 
-	crypt_span(key, sg_virt(req->dst), sg_virt(req->src), req->cryptlen, req->iv,
-		   mode, backend);
+	crypt_one_span(req, key, req->iv, mode, backend);
 	return 0;
 }
 
@@ -137,8 +152,7 @@ static __always_inline int xts_request(struct skcipher_request *req, rc6_mode_fn
 
 	rc6_encrypt_block(&ctx->tweak, tweak, req->iv);
 	if (likely(is_one_span(req)))
-		crypt_span(&ctx->data, sg_virt(req->dst), sg_virt(req->src), req->cryptlen,
-			   tweak, mode, backend);
+		crypt_one_span(req, &ctx->data, tweak, mode, backend);
 	else
 		err = xts_walk(req, &ctx->data, tweak, mode, backend);
 

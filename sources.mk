@@ -11,6 +11,7 @@ rc6_objects = $(addsuffix .o,$(basename $(1)))
 rc6_core := rc6_generic.c rc6_modes.c
 rc6_core_gcm := rc6_gcm.c rc6_ghash.c
 rc6_core_x86 := $(call rc6_find,rc6-asm/x86/*.S)
+rc6_core_arm64 := $(call rc6_find,rc6-asm/arm64/*.S)
 
 # What the assembler is too old for is left out. The includer provides as-instr.
 rc6_x86_flags = \
@@ -25,5 +26,5 @@ rc6_headers := $(call rc6_find,*.h rc6-asm/*.h rc6-asm/*/*.h)
 ifeq ($(notdir $(firstword $(MAKEFILE_LIST))),sources.mk)
 list:
 	@printf '%s\n' Kbuild sources.mk rc6_xfrm.c $(rc6_glue) $(rc6_glue_gcm) $(rc6_core) \
-		$(rc6_core_gcm) $(rc6_core_x86) $(rc6_headers)
+		$(rc6_core_gcm) $(rc6_core_x86) $(rc6_core_arm64) $(rc6_headers)
 endif

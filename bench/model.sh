@@ -1,12 +1,16 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# "make bench-model": build the benchmark, whose round loops model.py reads.
+# "make bench-model": build the code for both architectures, for model.py to read.
 
 # shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/../scripts/lib.sh"
 
+require_x86_host "make bench-model"
 "$TOP/scripts/host-tools.sh" bench model
 lock "$WORK/bench"
 logged "$WORK/bench.log" make -C "$TOP/bench/user" -j"$(nproc)" O="$WORK/bench"
-"$TOP/bench/model.py" "$WORK/bench/bench"
+library=$WORK/bench/arm64/librc6.a
+logged "$WORK/bench.log" make -C "$TOP/user" -f core.mk O="${library%/*}" \
+	CC="${ARM64_TOOLS}gcc" AR="${ARM64_TOOLS}ar" "$library"
+"$TOP/bench/model.py" "$WORK/bench/bench" "$library"

@@ -6,18 +6,20 @@
 #   CSV=file         keep every figure
 #   PLOT=file.svg    draw speed by message size
 #   KERNEL=running   time in this machine's kernel, which loads our modules into
-#                    it, and not in User-Mode Linux
+#                    it, and not in User-Mode Linux, which only x86 has
 
 # shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/../scripts/lib.sh"
 
+if [[ $(uname -m) == x86_64 ]]; then kernel=uml; else kernel=none; fi
 case ${QUICK:-0} in
-0) rounds=500 kernel=${KERNEL:-uml} ;;
+0) rounds=500 kernel=${KERNEL:-$kernel} ;;
 1) rounds=100 kernel=none ;;
 *) die "QUICK must be 0 or 1, not '$QUICK'" ;;
 esac
 [[ $kernel =~ ^(uml|running|none)$ ]] || die "KERNEL must be uml or running, not '$kernel'"
 [[ $kernel != running ]] || ((EUID == 0)) || die "KERNEL=running needs root"
+[[ $kernel != uml ]] || require_x86_host KERNEL=uml
 require_writable "${CSV:-}" "${PLOT:-}"
 
 time_in_uml()

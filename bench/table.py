@@ -1,18 +1,20 @@
 # SPDX-License-Identifier: GPL-2.0
 """Output shared by the benchmarks' reports."""
 
+import os
 import platform
 import re
-from pathlib import Path
+import subprocess
 
 
 def cpu_name() -> str:
-    fields = dict(re.findall(r"^(.*?)\s*: (.*)$", Path("/proc/cpuinfo").read_text(), re.M))
-    if "model name" not in fields:
-        return platform.machine()
-    # Virtual machines often give only a brand; the numbers tell the generation.
-    generation = f"family {fields.get('cpu family')}, model {fields.get('model')}"
-    return f"{fields['model name']} ({generation})"
+    listing = subprocess.check_output("lscpu", text=True, env=os.environ | {"LC_ALL": "C"})
+    fields = dict(re.findall(r"^ *(.*?): +(.*)$", listing, re.M))
+    name: str = fields.get("Model name", platform.machine())
+    # Virtual machines often give only a brand; on x86, the numbers tell the generation.
+    if "CPU family" in fields:
+        name += f" (family {fields['CPU family']}, model {fields['Model']})"
+    return name
 
 
 def print_table(title: str, rows: list[list[str]], text_columns: int = 1) -> None:

@@ -27,12 +27,14 @@ wants_plugin()
 
 require_headers()
 {
-	local kernel
+	local kernel flavour
 
 	for kernel in $(installed_kernels); do
 		! has_headers "$kernel" || return 0
 	done
-	die "no kernel here has headers to build against (Debian: apt install linux-headers-amd64)"
+	# What follows the numbers in a release, such as arm64-16k, names its meta-package.
+	flavour=$(uname -r | sed -E 's/^[^-]*(-[0-9]+)?-//')
+	die "no kernel here has headers to build against (Debian: apt install linux-headers-$flavour)"
 }
 
 install_all()

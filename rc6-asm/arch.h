@@ -25,8 +25,10 @@ typedef asmlinkage void rc6_asm_iv_fn(const struct rc6_ctx *key, u8 *dst, const 
 	rc6_asm_iv_fn rc6_##suffix##_cbc_decrypt, rc6_##suffix##_ctr32,		\
 		      rc6_##suffix##_xts_encrypt, rc6_##suffix##_xts_decrypt
 
-#ifdef CONFIG_X86_64
+#if defined(CONFIG_X86_64)
 #include "x86/arch.h"
+#elif defined(CONFIG_CRYPTO_RC6_NEON)
+#include "arm64/arch.h"
 #else
 
 /* Whether this CPU can run a back end other than the portable one. */
@@ -46,15 +48,6 @@ static inline bool rc6_arch_takes_partial_block(enum rc6_backend backend, unsign
 /* Call one of @backend's entry points, such as ecb_encrypt, directly. */
 #define rc6_arch_call(backend, entry, ...)	((void)(backend))
 
-/* The implementations of GHASH, slowest first. A CPU can run all up to its best. */
-enum rc6_ghash_impl { RC6_GHASH_GENERIC };
-
-static inline enum rc6_ghash_impl rc6_arch_best_ghash(void) { return RC6_GHASH_GENERIC; }
-
-/* Absorb at least one block, with an @impl other than the portable one. */
-static inline void rc6_arch_ghash(enum rc6_ghash_impl impl, const struct rc6_ghash_key *key,
-				  u64 *hash, const u8 *src, unsigned int nblocks) { }
-
 /*
  * The kernel must hold the vector unit around any assembly. Taking it can fail,
  * and the caller then uses the portable code. Giving it back is always safe.
@@ -66,7 +59,21 @@ static inline void rc6_vector_unit_give_back(struct rc6_vector_unit *unit) { }
 
 #endif
 
-/* Holding the vector unit disables preemption, so it is held for this much at most. */
+/* Only x86-64 has a GHASH in assembly. */
+#ifndef CONFIG_X86_64
+
+/* The implementations of GHASH, slowest first. A CPU can run all up to its best. */
+enum rc6_ghash_impl { RC6_GHASH_GENERIC };
+
+static inline enum rc6_ghash_impl rc6_arch_best_ghash(void) { return RC6_GHASH_GENERIC; }
+
+/* Absorb at least one block, with an @impl other than the portable one. */
+static inline void rc6_arch_ghash(enum rc6_ghash_impl impl, const struct rc6_ghash_key *key,
+				  u64 *hash, const u8 *src, unsigned int nblocks) { }
+
+#endif
+
+/* Holding the vector unit may disable preemption, so it is held for this much at most. */
 #define RC6_VECTOR_UNIT_MAX_BYTES	4096
 
 #endif /* _RC6_ASM_ARCH_H */

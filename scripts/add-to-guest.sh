@@ -1,20 +1,33 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# Usage: add-to-guest.sh PART ROOT [SUITE]
+# Usage: add-to-guest.sh PART ROOT [SUITE [ARCH]]
 # Build one of the parts that "guest.sh -w" takes, and install it under ROOT.
-# SUITE is the Debian release of the guest's userland, and bookworm by default.
+# SUITE and ARCH are those of the guest's userland: bookworm and amd64 by default.
 
 # shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/lib.sh"
 
-part=${1:-} root=${2:-} suite=${3:-bookworm}
-build=$WORK/parts/$part
+part=${1:-} root=${2:-} suite=${3:-bookworm} arch=${4:-amd64}
+build=$WORK/parts/$part-$arch
+
+# make_for_guest ARGUMENT...: quietly, and with the compiler for the guest's CPU.
+make_for_guest()
+{
+	local libraries tools=()
+
+	if [[ $arch == arm64 ]]; then
+		"$TOP/scripts/host-tools.sh" arm64
+		libraries=$("$TOP/scripts/get-userland.sh" bookworm arm64)
+		tools=(CC="${ARM64_TOOLS}gcc --sysroot=$libraries" AR="${ARM64_TOOLS}ar")
+	fi
+	logged "$build.log" make "${tools[@]}" "$@"
+}
 
 # The tests' helper programs are static, so they run in any userland.
 add_helpers()
 {
-	logged "$build.log" make -C "$TOP/tests/selftests" -j"$(nproc)" OUTPUT="$build"
+	make_for_guest -C "$TOP/tests/selftests" -j"$(nproc)" OUTPUT="$build"
 	install -D -t "$root/usr/local/bin" "$build"/*
 }
 
@@ -23,7 +36,7 @@ install_plugin()
 	local source
 
 	source=$("$TOP/scripts/get-strongswan.sh" "$suite")
-	logged "$build.log" make -C "$TOP/strongswan" install O="$build/$suite" \
+	make_for_guest -C "$TOP/strongswan" install O="$build/$suite" \
 		STRONGSWAN_SRC="$source" CFLAGS='-O2 -g -Werror' DESTDIR="$root" "$@"
 }
 
@@ -36,6 +49,7 @@ add_strongswan_patched()
 {
 	local daemon
 
+	[[ $arch == amd64 ]] || die "the patched daemon is built only for x86-64"
 	daemon=$("$TOP/scripts/build-strongswan.sh" "$suite")
 	cp -a "$daemon/opt" "$root"
 	install_plugin
@@ -45,8 +59,7 @@ add_strongswan_patched()
 add_rescue()
 {
 	"$TOP/scripts/host-tools.sh" rescue
-	logged "$build.log" make -C "$TOP/tools/rescue" O="$build" CFLAGS='-O2 -Werror' \
-		DESTDIR="$root" install
+	make_for_guest -C "$TOP/tools/rescue" O="$build" CFLAGS='-O2 -Werror' DESTDIR="$root" install
 }
 
 add_packaging()
@@ -63,6 +76,34 @@ add_signing_keys()
 	install -D -t "$root/keys" "$kernel"/build/{scripts/sign-file,certs/signing_key.pem}
 	logged "$build.log" openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=Stranger \
 		-keyout "$root/keys/stranger.pem" -out "$root/keys/stranger.pem"
+}
+
+# with_packages PACKAGE...: a userland that has these too, laid over the usual one.
+with_packages()
+{
+	local userland
+
+	userland=$("$TOP/scripts/get-userland.sh" "$suite" "$arch" "$@")
+	cp -al "$userland/." "$root"
+}
+
+# guest.sh has installed the kernel's modules by now, and their folder has its name.
+add_build_tools()
+{
+	local tools source
+
+	mapfile -t tools < <(packages host-{deb,install,rescue,bench} guest-build-tools)
+	with_packages "${tools[@]}" "linux-headers-$(ls "$root/usr/lib/modules")"
+	source=$("$TOP/scripts/get-strongswan.sh" "$suite")
+	cp -al "$source" "$root/usr/src/strongswan"
+}
+
+add_constant_time()
+{
+	with_packages valgrind
+	make_for_guest -C "$TOP/tests/user" O="$build" "$build/constant-time" \
+		CFLAGS="-O2 -g -Werror -idirafter $root/usr/include"
+	install -D -t "$root/usr/local/bin" "$build/constant-time"
 }
 
 add_vectors()
@@ -85,7 +126,7 @@ add_kselftest()
 		INSTALL_PATH="$root/kselftest"
 }
 
-[[ -d $root ]] || die "usage: add-to-guest.sh PART ROOT [SUITE]"
+[[ -d $root ]] || die "usage: add-to-guest.sh PART ROOT [SUITE [ARCH]]"
 declare -F "add_${part//-/_}" >/dev/null || die "no part '$part'; guest.sh lists them"
 "$TOP/scripts/host-tools.sh" guest
 lock "$build"

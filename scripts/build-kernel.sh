@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# Usage: build-kernel.sh uml|debug|plain DIR
+# Usage: build-kernel.sh uml|debug|plain|plain-arm64 DIR
 # Build Linux 6.12 with KUnit and our xfrm patch, for get-kernel.sh.
 
 # shellcheck source=scripts/lib.sh
@@ -15,11 +15,16 @@ is_current "$dir" "$input" && exit
 
 case $name in
 uml)	arch=um target=linux image=linux ;;
+*-arm64) arch=arm64 target=Image image=arch/arm64/boot/Image ;;
 *)	arch=x86_64 target=bzImage image=arch/x86/boot/bzImage ;;
 esac
 kmake=(make -C "$dir/source" O="$dir/build" ARCH="$arch" -j"$(nproc)")
 
 "$TOP/scripts/host-tools.sh" kernel
+if [[ $arch == arm64 ]]; then
+	"$TOP/scripts/host-tools.sh" arm64
+	kmake+=(CROSS_COMPILE="$ARM64_TOOLS")
+fi
 if [[ ! -f $dir/source/applied.patch ]]; then
 	tarball=$("$TOP/scripts/get-source.sh" 6.12)
 	say "Unpacking the kernel source"

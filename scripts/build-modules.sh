@@ -14,10 +14,15 @@ kernel=$("$TOP/scripts/get-kernel.sh" "$name")
 dir=$WORK/modules/$name${1:+-$(cksum <<<"$*" | cut -d' ' -f1)}
 
 command=(make -C "$kernel/build" M="$dir" -j"$(nproc)" W=1)
+if [[ $(arch_of "$name") == arm64 ]]; then
+	"$TOP/scripts/host-tools.sh" arm64
+	command+=(ARCH=arm64 CROSS_COMPILE="$ARM64_TOOLS")
+fi
 case $name in
-uml)	command+=(ARCH=um) ;;
-arm64)	command+=(ARCH=arm64 CROSS_COMPILE=aarch64-linux-gnu-) ;;
-7.3)	command=("$TOP/scripts/in-userland.sh" trixie "${command[@]}") ;;
+uml)		command+=(ARCH=um) ;;
+7.3)		command=("$TOP/scripts/in-userland.sh" trixie "${command[@]}") ;;
+7.3-arm64)	command=("$TOP/scripts/in-userland.sh" -p gcc-aarch64-linux-gnu trixie
+			 "${command[@]}") ;;
 esac
 
 lock "$dir"

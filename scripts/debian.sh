@@ -89,7 +89,23 @@ with_dependencies()
 	apt-get --simulate install "$@" | awk '$1 == "Inst" { print $2 }'
 }
 
-# unpack DIR PACKAGE...: download the packages and extract their files.
+# register DIR DEB: tell DIR's dpkg that the package is installed, without its scripts.
+register()
+{
+	local info=$1/var/lib/dpkg/info name
+
+	# shellcheck disable=SC2016
+	name=$(dpkg-deb --show --showformat '${binary:Package}' "$2")
+	echo 1 >"$info/format"
+	{ dpkg-deb --field "$2"; printf 'Status: install ok installed\n\n'; } >>"$info/../status"
+	dpkg-deb --fsys-tarfile "$2" | tar -t | sed 's|^\./$|/.|; s|^\.||; s|/$||' >"$info/$name.list"
+	dpkg-deb --ctrl-tarfile "$2" |
+		tar -x -C "$info" --no-same-owner --transform "s|^\./\(.\)|$name.\1|" \
+		    --exclude={config,triggers,conffiles,'p*inst','p*rm'}
+}
+
+# unpack DIR PACKAGE...: download the packages and extract their files. If DIR has
+# a database for dpkg, they are entered there.
 unpack()
 (
 	dir=$1
@@ -104,5 +120,6 @@ unpack()
 		dpkg-deb --fsys-tarfile "$deb" |
 			tar -x -C "$dir" --keep-directory-symlink --no-same-owner \
 			    --exclude=./usr/share/{doc,info,locale,man}
+		[[ ! -d $dir/var/lib/dpkg/info ]] || register "$dir" "$deb"
 	done
 )

@@ -6,6 +6,7 @@
 # shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/lib.sh"
 
+require_x86_host "make demo"
 "$TOP/scripts/host-tools.sh" guest bench
 say "Kernels and guest programs are kept in $CACHE"
 "$TOP/scripts/get-kernel.sh" 6.12 >/dev/null

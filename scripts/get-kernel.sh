@@ -1,17 +1,17 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# Usage: get-kernel.sh 6.1|6.12|7.3|uml|debug|plain|arm64
+# Usage: get-kernel.sh KERNEL
 # Put a guest kernel in the cache and print its folder, which holds "image",
 # "release", "modules" and "build" (what KDIR takes). The numbered kernels are
-# Debian's, as released; we build uml, debug and plain. Of arm64 there is only
-# "build".
+# Debian's, as released, and we build the others. guest.sh lists them.
 
 # shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/lib.sh"
 . "$TOP/scripts/debian.sh"
 
 name=${1:-}
+arch=$(arch_of "$name")
 dir=$CACHE/kernel/$name
 module_list=$TOP/scripts/guest/stock-modules
 
@@ -22,7 +22,8 @@ prune_modules()
 
 	mv "$kernel" "$dir/all-modules"
 	mkdir "$kernel"
-	words "$module_list" | while read -r path; do
+	# What the list keeps of x86's folder, it keeps of arm64's too.
+	words "$module_list" | sed "s|^arch/x86|arch/*|" | while read -r path; do
 		(cd "$dir/all-modules" &&
 			find . -type f -path "./$path" -exec cp --parents -t "$kernel" {} +)
 	done
@@ -42,42 +43,27 @@ fetch_stock()
 {
 	local suite=$1 flavour=$2 target=${3:+/$3} image release packages
 
-	use_suite "$suite"
+	use_suite "$suite" "$arch"
 	image=$(dependencies "linux-image-$flavour$target" '^linux-image-')
 	release=${image#linux-image-}
-	[[ $release == "$name".* ]] || say "Debian has moved on from $name; using $release"
+	[[ $release == "${name%%-*}".* ]] || say "Debian has moved on from $name; using $release"
 	say "Downloading Debian's kernel $release and its headers"
 	packages=$(with_dependencies ${3:+-t "$3"} "$image" "linux-headers-$release" |
 		   grep -E '^linux-(image|binary|modules|base|headers|kbuild)-[0-9]')
 	rm -rf "$dir"
 	mkdir -p "$dir/root/usr/lib"
 	ln -s usr/lib "$dir/root/lib"
-	# shellcheck disable=SC2086
-	unpack "$dir/root" $packages
+	# shellcheck disable=SC2046
+	unpack "$dir/root" $(grep -v kbuild <<<"$packages")
+	# The kernel's build tools run on the host, whatever they build for.
+	[[ $arch == amd64 ]] || use_suite "$suite"
+	unpack "$dir/root" "$(grep kbuild <<<"$packages")"
 
 	echo "$release" >"$dir/release"
 	ln -s "root/lib/modules/$release" "$dir/modules"
 	ln -sr "$(find "$dir/root" -type f -name 'vmlinuz*' -print -quit)" "$dir/image"
 	link_headers "linux-headers-$release"
 	prune_modules
-}
-
-# We only cross-compile for arm64, so take its headers but the host's build tools.
-get_arm64_headers()
-{
-	local headers packages
-
-	is_current "$dir" headers && return
-	use_suite bookworm arm64
-	headers=$(dependencies linux-headers-arm64 '^linux-headers-')
-	packages=$(dependencies "$headers" '^linux-(headers|kbuild)-')
-	say "Downloading Debian's $headers"
-	rm -rf "$dir"
-	unpack "$dir/root" "$headers" "$(grep headers <<<"$packages")"
-	use_suite bookworm
-	unpack "$dir/root" "$(grep kbuild <<<"$packages")"
-	link_headers "$headers"
-	mark_current "$dir" headers
 }
 
 get_stock()
@@ -98,15 +84,19 @@ follow_the_cache()
 	[[ ! -L $dir/build/source ]] || ln -sfn "$dir/source" "$dir/build/source"
 }
 
+require_x86_host "a guest"
 lock "$dir"
 follow_the_cache
 case $name in
 6.1)		get_stock bookworm amd64 ;;
 6.12)		get_stock bookworm 6.12-amd64 ;;
 7.3)		get_stock trixie amd64 trixie-backports ;;
-arm64)		get_arm64_headers ;;
-uml | debug | plain)
+6.1-arm64)	get_stock bookworm arm64 ;;
+6.12-arm64)	get_stock bookworm 6.12-arm64 ;;
+6.12-arm64-16k)	get_stock bookworm 6.12-arm64-16k ;;
+7.3-arm64)	get_stock trixie arm64 trixie-backports ;;
+uml | debug | plain | plain-arm64)
 		"$TOP/scripts/build-kernel.sh" "$name" "$dir" ;;
-*)		die "no kernel '$name'; choose 6.1, 6.12, 7.3, uml, debug, plain or arm64" ;;
+*)		die "no kernel '$name'; scripts/guest.sh lists them" ;;
 esac
 echo "$dir"

@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# Usage: get-userland.sh bookworm|trixie
+# Usage: get-userland.sh bookworm|trixie [amd64|arm64 [PACKAGE]...]
 # Put a guest's root file system in the cache and print its folder. Packages
 # are only unpacked, so this needs no privileges and starts nothing.
 
@@ -9,37 +9,48 @@
 . "$(dirname "$0")/lib.sh"
 . "$TOP/scripts/debian.sh"
 
-suite=${1:-}
+suite=${1:-} arch=${2:-amd64}
 [[ $suite == bookworm || $suite == trixie ]] ||
 	die "no userland '$suite'; choose bookworm or trixie"
 
 packages=$(packages guest)
-[[ $suite != trixie ]] || packages+=" $(packages guest-trixie)"
+case $suite-$arch in
+trixie-amd64)	packages+=" $(packages guest-trixie)" ;;
+bookworm-arm64)	packages+=" $(packages guest-arm64)" ;;
+esac
+(($# < 3)) || packages+=" ${*:3}"
 # A changed list gets a new folder: a running guest may be using the old one.
-dir=$CACHE/userland/$suite-$(cksum <<<"$packages" | cut -d' ' -f1)
+dir=$CACHE/userland/$suite-$arch-$(cksum <<<"$packages" | cut -d' ' -f1)
 
 # What the packages' maintainer scripts would have done.
 configure()
 {
 	ln -sf mawk "$dir/usr/bin/awk"
 	ln -sf gcc "$dir/usr/bin/cc"
+	ln -sf g++ "$dir/usr/bin/c++"
 	[[ -e $dir/usr/bin/sh ]] || ln -s bash "$dir/usr/bin/sh"
 	cp "$dir/usr/share/base-passwd/passwd.master" "$dir/etc/passwd"
 	cp "$dir/usr/share/base-passwd/group.master" "$dir/etc/group"
 	mkdir -p "$dir"/{dev,proc,run,sys,tmp,var}
 	rm -rf "$dir/var/run"
 	ln -s ../run "$dir/var/run"
+	# A cross compiler would follow an absolute link out to the host's libraries.
+	find "$dir/usr/lib" -maxdepth 2 -name '*.so' -lname '/*' -printf '%l %p\n' |
+		while read -r target link; do
+			ln -sfr "$dir$target" "$link"
+		done
 }
 
 lock "$dir"
 if ! is_current "$dir" "$packages"; then
-	use_suite "$suite"
-	say "Downloading the guest's programs from Debian $suite"
+	use_suite "$suite" "$arch"
+	say "Downloading the guest's programs from Debian $suite ($arch)"
 	rm -rf "$dir"
 	for merged in bin lib lib64 sbin; do
 		mkdir -p "$dir/usr/$merged"
 		ln -s "usr/$merged" "$dir/$merged"
 	done
+	[[ $packages != *debhelper* ]] || mkdir -p "$dir"/var/lib/dpkg/{info,updates}
 	# shellcheck disable=SC2086
 	closure=$(with_dependencies $packages)
 	# shellcheck disable=SC2086

@@ -14,9 +14,11 @@ usage()
 	this checkout, with our modules installed but not loaded. Exits with the
 	command's status, or with 1 if the kernel complained or the guest died.
 
-	  -k KERNEL   6.1, 6.12 (the default), 7.3, uml, debug or plain
+	  -k KERNEL   6.1, 6.12 (the default), 7.3, uml, debug or plain; or for arm64,
+	              6.1-arm64, 6.12-arm64, 6.12-arm64-16k, 7.3-arm64 or plain-arm64
 	  -u SUITE    userland: bookworm, or trixie (the default for 7.3)
-	  -c CPU      QEMU's CPU model (max), or "bochs:" and one of Bochs's
+	  -c CPU      QEMU's CPU model, or "bochs:" and one of Bochs's. The default is
+	              max; on arm64 a Cortex-A72, or an A76 for 16 KiB pages
 	  -s COUNT    number of CPUs (1)
 	  -m MIB      memory (1536)
 	  -a TEXT     more kernel command line
@@ -29,6 +31,8 @@ usage()
 	                packaging           rc6-check and the scripts of "make install"
 	                signing-keys        the debug kernel's key and another, in /keys
 	                vectors             a copy of \$VECTORS, if that is set
+	                build-tools         dpkg, DKMS, compilers and the kernel's headers
+	                constant-time       valgrind, and our test for it
 	                kselftest           the selftests, as a kernel tree installs them
 	  -o DIR      keep the guest's /out, which has its dmesg, in DIR
 	  -t SECONDS  time limit (1200)
@@ -36,7 +40,7 @@ usage()
 	exit 2
 }
 
-name=6.12 suite='' cpu=max cpus=1 memory=1536 append='' layers=() out='' seconds=1200
+name=6.12 suite='' cpu='' cpus=1 memory=1536 append='' layers=() out='' seconds=1200
 parts=(helpers) variables=()
 while getopts k:u:c:s:m:a:e:l:w:o:t: option; do
 	case $option in
@@ -56,8 +60,14 @@ while getopts k:u:c:s:m:a:e:l:w:o:t: option; do
 done
 shift $((OPTIND - 1))
 (($#)) || usage
-[[ -n $suite || $name != 7.3 ]] || suite=trixie
+[[ -n $suite || $name != 7.3* ]] || suite=trixie
 suite=${suite:-bookworm}
+arch=$(arch_of "$name")
+case $name in
+*-16k | plain-arm64)	cpu=${cpu:-cortex-a76} ;;
+*-arm64)		cpu=${cpu:-cortex-a72} ;;
+*)			cpu=${cpu:-max} ;;
+esac
 
 SPLAT='BUG:|WARNING:|Oops|UBSAN:|KASAN:|general protection fault|Kernel panic|kmemleak: [0-9]+ new'
 
@@ -80,7 +90,7 @@ make_layer()
 	rsync -a --exclude=.git --filter=':- .gitignore' "$TOP/" "$layer/rc6"
 	install_modules
 	for part in "${parts[@]}"; do
-		"$TOP/scripts/add-to-guest.sh" "$part" "$layer" "$suite"
+		"$TOP/scripts/add-to-guest.sh" "$part" "$layer" "$suite" "$arch"
 	done
 	[[ ! -d $layer/vectors ]] || variables+=(VECTORS=/vectors)
 	for extra in "${layers[@]}"; do
@@ -89,9 +99,10 @@ make_layer()
 	printf '%q ' env "${variables[@]}" "$@" >"$layer/command"
 }
 
+require_x86_host "a guest"
 "$TOP/scripts/host-tools.sh" guest
 kernel=$("$TOP/scripts/get-kernel.sh" "$name")
-userland=$("$TOP/scripts/get-userland.sh" "$suite")
+userland=$("$TOP/scripts/get-userland.sh" "$suite" "$arch")
 release=$(<"$kernel/release")
 
 mkdir -p "$CACHE/run"

@@ -13,6 +13,9 @@ CACHE=$(realpath -m "${RC6_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/rc6-linux}")
 # Builds record absolute paths, so each checkout and each place of the cache has its own.
 # shellcheck disable=SC2034
 WORK=$CACHE/work/$(cksum <<<"$TOP $CACHE" | cut -d' ' -f1)
+# The prefix of the tools that build for arm64 guests
+# shellcheck disable=SC2034
+ARM64_TOOLS=aarch64-linux-gnu-
 
 # Variables given to our own make must not reach the kernel's.
 unset MAKEFLAGS MFLAGS MAKELEVEL
@@ -87,6 +90,19 @@ packages()
 			"$TOP/scripts/packages.conf" | words - | grep . ||
 			die "scripts/packages.conf has no group '$group'"
 	done
+}
+
+# arch_of KERNEL: Debian's name for a guest kernel's architecture.
+arch_of()
+{
+	if [[ $1 == *-arm64* ]]; then echo arm64; else echo amd64; fi
+}
+
+# require_x86_host WHAT: guests are built with x86-64 programs, and some are such programs.
+require_x86_host()
+{
+	[[ $(uname -m) == x86_64 ]] ||
+		die "$1 needs an x86-64 host; on $(uname -m), use 'make bench', 'make install' or 'make deb'"
 }
 
 # module_sources: the files that the modules are built from, relative to $TOP.

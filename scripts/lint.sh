@@ -38,10 +38,12 @@ lint_checkpatch()
 
 lint_sparse()
 {
-	local dir
+	local kernel dir
 
-	dir=$(scripts/build-modules.sh 6.12 C=2)
-	grep -q CHECK "$dir.log" || die "the kernel's build did not run sparse; see $dir.log"
+	for kernel in 6.12 6.12-arm64; do
+		dir=$(scripts/build-modules.sh $kernel C=2)
+		grep -q CHECK "$dir.log" || die "the kernel's build did not run sparse; see $dir.log"
+	done
 }
 
 lint_shellcheck()
@@ -69,6 +71,7 @@ lint_python()
 		xargs "$venv/bin/mypy" --strict --no-error-summary --cache-dir="$WORK/mypy"
 }
 
+require_x86_host "make lint"
 scripts/host-tools.sh guest lint
 (($#)) || set -- checkpatch sparse shellcheck python
 

@@ -56,12 +56,17 @@ add_root_modules()
 
 prepare_qemu()
 {
-	local share options=trans=virtio,version=9p2000.L,msize=512000
+	local share console options=trans=virtio,version=9p2000.L,msize=512000
 
 	add_root_modules virtio_pci 9pnet_virtio 9p
-	boot=(qemu-system-x86_64 -accel "$("$TOP/scripts/accelerator.sh")" -cpu "$cpu"
-	      -smp "$cpus,cores=1" -m "$memory" -nodefaults -display none -serial stdio -no-reboot
-	      -kernel "$kernel/image" -initrd "$run/initrd" -append "console=ttyS0 $append")
+	if [[ $arch == arm64 ]]; then
+		boot=(qemu-system-aarch64 -machine virt) console=ttyAMA0
+	else
+		boot=(qemu-system-x86_64 -accel "$("$TOP/scripts/accelerator.sh")") console=ttyS0
+	fi
+	boot+=(-cpu "$cpu" -smp "$cpus,cores=1" -m "$memory" -nodefaults -display none
+	       -serial stdio -no-reboot -kernel "$kernel/image" -initrd "$run/initrd"
+	       -append "console=$console $append")
 	for share in userland layer; do
 		echo "$share 9p $share $options,ro,cache=loose"
 		boot+=(-virtfs "local,path=${!share},mount_tag=$share,security_model=none,readonly=on")

@@ -12,8 +12,10 @@ if [[ -n ${VECTORS:-} ]]; then
 	export VECTORS
 fi
 
+require_x86_host "make test"
+
 # Install tools before the jobs start: their output is hidden, and so would sudo's prompt be.
-groups=(bench bochs guest kernel rescue)
+groups=(arm64 bench bochs guest kernel rescue)
 [[ $* != *--all* ]] || groups+=(model plot system test-all)
 "$TOP/scripts/host-tools.sh" "${groups[@]}" test
 

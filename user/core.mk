@@ -19,7 +19,11 @@ RC6_CFLAGS := -std=gnu11 -Wall -Wextra -Wno-unused-parameter -fno-strict-aliasin
 	-fvisibility=hidden
 
 RC6_SOURCES := $(rc6_core) $(rc6_core_gcm)
-ifneq ($(filter x86_64-%,$(shell $(CC) -dumpmachine)),)
+RC6_MACHINE := $(shell $(CC) -dumpmachine)
+ifneq ($(filter aarch64-%,$(RC6_MACHINE)),)
+RC6_SOURCES += $(rc6_core_arm64)
+RC6_CFLAGS += -mgeneral-regs-only
+else ifneq ($(filter x86_64-%,$(RC6_MACHINE)),)
 RC6_SOURCES += $(rc6_core_x86)
 RC6_CFLAGS += -mno-sse -mno-mmx
 # These two are as in the kernel's makefiles.

@@ -14,6 +14,13 @@
 #define CONFIG_X86_64 1
 #endif
 
+#ifdef __AARCH64EL__
+#include <sys/auxv.h>
+
+#define CONFIG_CRYPTO_RC6_NEON 1
+#define cpu_have_named_feature(name)	(getauxval(AT_HWCAP) & HWCAP_##name)
+#endif
+
 typedef uint8_t u8;
 typedef uint32_t u32;
 typedef uint64_t u64;

@@ -21,6 +21,7 @@ esac
 csv=${CSV:-$TOP/build/bench-ipsec.csv} plot=${PLOT:-$TOP/build/bench-ipsec.svg}
 require_writable "$csv" "$plot"
 
+[[ ${KERNEL:-} == running ]] || require_x86_host "make bench-ipsec, without KERNEL=running,"
 "$TOP/scripts/host-tools.sh" guest plot
 case ${KERNEL:-} in
 '')		[[ $("$TOP/scripts/accelerator.sh") == kvm ]] && kernel=6.12 || kernel=uml ;;

@@ -56,7 +56,8 @@ run_test "a wrong AVX2 round registers nothing" \
 run_test "a wrong GHASH registers nothing" \
 	self_test_catches 's/(\xc4[\x43\x63\xc3\xe3][\x01-\x7d])\x44/$1\x0f/g' gcm AVX2
 if cpu_has avx512bw; then
-	run_test "a wrong AVX-512 round registers nothing" self_test_catches "$BREAK_AVX512" ecb AVX-512
+	run_test "a wrong AVX-512 round registers nothing" \
+		self_test_catches "${BREAK_ROUNDS[avx512]}" ecb AVX-512
 fi
 run_test "a failure to register any one driver unwinds" registration_unwinds
 ktap_finish

@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# In a guest whose best back end is AVX-512: rc6-rescue runs that code, and
+# In a guest whose best back end is AVX-512 or NEON: rc6-rescue runs that code, and
 # reads a kept volume with it.
 
 # shellcheck source=tests/lib/ktap.sh
@@ -9,7 +9,7 @@
 # shellcheck source=tests/lib/drivers.sh
 . "$(dirname "$0")/../lib/drivers.sh"
 
-uses_avx512()
+uses_best_backend()
 {
 	cd "$SCRATCH"
 	xz -dc "$HERE/../selftests/volumes/luks2-xts-512.img.xz" >image
@@ -18,12 +18,13 @@ uses_avx512()
 	echo rc6 | rc6-rescue image right
 	cmp data right
 
-	perl -0777 -pe "$BREAK_AVX512 or die" "$(command -v rc6-rescue)" | install /dev/stdin broken
+	perl -0777 -pe "${BREAK_ROUNDS[$(expected_backend)]} or die" "$(command -v rc6-rescue)" |
+		install /dev/stdin broken
 	echo rc6 | ./broken image wrong
 	assert_fails differ cmp data wrong
 }
 
 ktap_start "$@"
 require_guest
-run_test "rc6-rescue decrypts with AVX-512" uses_avx512
+run_test "rc6-rescue decrypts with the best back end" uses_best_backend
 ktap_finish

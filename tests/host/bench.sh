@@ -71,7 +71,7 @@ model()
 	local figure=' +[0-9.]+ \([0-9.]+x\) \|'
 
 	make bench-model | tee "$SCRATCH/model"
-	assert_equal "modelled rows" 6 "$(grep -cE "^\| AVX.* blocks +\|($figure){3}\$" "$SCRATCH/model")"
+	assert_equal "modelled rows" 12 "$(grep -cE "^\| .* blocks +\|($figure){3}\$" "$SCRATCH/model")"
 	grep -E '^\| decrypt +\| +[0-9.]+ \| +[0-9.]+ \|$' "$SCRATCH/model"
 }
 

@@ -1,22 +1,12 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# The modules build without a warning for arm64, with clang, and with an assembler
-# that knows neither AVX-512 nor VPCLMULQDQ.
+# The modules build without a warning with clang, and with an assembler that
+# knows neither AVX-512 nor VPCLMULQDQ.
 
 cd "$(dirname "$0")/../.." || exit
 # shellcheck source=tests/lib/ktap.sh
 . tests/lib/ktap.sh
-
-builds_for_arm64()
-{
-	local dir module
-
-	dir=$(scripts/build-modules.sh arm64)
-	for module in rc6 rc6_xfrm; do
-		readelf --file-header "$dir/$module.ko" | grep 'Machine: *AArch64'
-	done
-}
 
 # Debian configures its kernels for gcc, so turn off the flags that only gcc has.
 # Its 6.12 headers also select C that only gcc accepts, so this uses 6.1.
@@ -54,7 +44,6 @@ works_with_an_old_assembler()
 
 scripts/host-tools.sh guest rescue test-all || exit
 ktap_start
-run_test "the modules build for arm64" builds_for_arm64
 run_test "built with clang, the module loads and passes its self-test" works_with_clang
 run_test "an old assembler leaves the newer code out" works_with_an_old_assembler
 ktap_finish

@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* RC6 among the rest of the crypto API: which drivers exist and win, and templates. */
 
+#include <linux/cacheflush.h>
+#include <linux/mm.h>
+
 #include "../../rc6_ghash.h"
 #include "rig.h"
 
@@ -95,6 +98,47 @@ static void drivers_state_their_sizes(struct kunit *test)
 	}
 }
 
+#ifdef CONFIG_ARM64
+/* On arm64, a flush takes away a page's mark that the instruction cache agrees with it. */
+static void check_flush(struct rc6_rig *rig, u8 *pages, unsigned int offset, unsigned int len)
+{
+	unsigned long *marks[2];
+	struct scatterlist sg;
+	int i;
+
+	rc6_rig_draw(rig, len);
+	rc6_rig_set_key(rig);
+	rc6_rig_prepare(rig, DECRYPT);
+	sg_init_one(&sg, pages + offset, len);
+	skcipher_request_set_crypt(rig->request, &sg, &sg, len, rig->m->iv);
+	for (i = 0; i < 2; i++) {
+		marks[i] = folio_flags(virt_to_folio(pages + i * PAGE_SIZE), 0);
+		set_bit(PG_dcache_clean, marks[i]);
+	}
+	rc6_rig_submit(rig);
+	KUNIT_EXPECT_EQ(rig->test, rig->err, 0);
+	for (i = 0; i < 2; i++)
+		KUNIT_EXPECT_EQ_MSG(rig->test, !test_and_clear_bit(PG_dcache_clean, marks[i]),
+				    offset < (i + 1) * PAGE_SIZE && offset + len > i * PAGE_SIZE,
+				    "%s, page %d, %u bytes at %u", rig->driver->name, i, len, offset);
+}
+
+static void written_pages_are_flushed(struct kunit *test)
+{
+	u8 *pages = alloc_pages_exact(2 * PAGE_SIZE, GFP_KERNEL | __GFP_ZERO);
+	struct rc6_rig *rig = test->priv;
+
+	KUNIT_ASSERT_NOT_NULL(test, pages);
+	for_each_driver(rig, SKCIPHERS) {
+		check_flush(rig, pages, PAGE_SIZE - 512, 512);
+		check_flush(rig, pages, PAGE_SIZE - 511, 512);
+		check_flush(rig, pages, PAGE_SIZE, 512);
+		check_flush(rig, pages, PAGE_SIZE - SZ_4K, SZ_8K);
+	}
+	free_pages_exact(pages, 2 * PAGE_SIZE);
+}
+#endif
+
 #define TEMPLATE_TEST(name, kinds)				\
 static void name(struct kunit *test)				\
 {								\
@@ -116,6 +160,9 @@ static struct kunit_case cases[] = {
 	KUNIT_CASE(best_driver_wins_over_templates),
 	KUNIT_CASE(contexts_are_small),
 	KUNIT_CASE(drivers_state_their_sizes),
+#ifdef CONFIG_ARM64
+	KUNIT_CASE(written_pages_are_flushed),
+#endif
 	KUNIT_CASE(templates_for_our_own_modes),
 	KUNIT_CASE(cts_template),
 	KUNIT_CASE(essiv_template),

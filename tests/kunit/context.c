@@ -6,103 +6,20 @@
 #include "../../compat.h"
 #include "context.h"
 
-static const u8 canary[VECTOR_SIZE] = { [0 ... VECTOR_SIZE - 1] = 0xc5 };
-
-#ifdef CONFIG_X86_64
-
-#define FOR_EACH(numbers, instruction)	".irp reg, " numbers "\n" instruction "\n.endr\n"
-#define MASKS		"0,1,2,3,4,5,6,7"
-#define YMM		MASKS ",8,9,10,11,12,13,14,15"
-#define ZMM		YMM ",16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31"
-
-#define fpu_is_held()	(!irq_fpu_usable())
-
-static bool cpu_has_avx(void)
-{
-	return boot_cpu_has(X86_FEATURE_AVX);
-}
-
-unsigned int rc6_vectors_of(enum rc6_backend backend)
-{
-	return backend == RC6_AVX512 ? 32 : 16;
-}
-
-static void move_zmm(struct rc6_vectors *save_to)
-{
-#ifdef RC6_AS_AVX512
-	if (save_to)
-		asm volatile(FOR_EACH(ZMM, "vmovdqu32 %%zmm\\reg, 64*\\reg(%0)")
-			     FOR_EACH(MASKS, "kmovq %%k\\reg, 8*\\reg(%1)")
-			     : : "r" (save_to->vector), "r" (save_to->mask) : "memory");
-	else
-		asm volatile(FOR_EACH(ZMM, "vmovdqu32 (%0), %%zmm\\reg")
-			     FOR_EACH(MASKS, "kmovq (%0), %%k\\reg")
-			     : : "r" (canary) : "memory");
-#endif
-}
-
-static void move_ymm(struct rc6_vectors *save_to)
-{
-	if (save_to)
-		asm volatile(FOR_EACH(YMM, "vmovdqu %%ymm\\reg, 64*\\reg(%0)")
-			     : : "r" (save_to->vector) : "memory");
-	else
-		asm volatile(FOR_EACH(YMM, "vmovdqu (%0), %%ymm\\reg")
-			     : : "r" (canary) : "memory");
-}
-
-/* Kernel threads have no FPU state, so the registers outlast the FPU section. */
-static void move_vectors(struct rc6_vectors *save_to)
-{
-	bool held = fpu_is_held();
-
-	if (!cpu_has_avx())
-		return;
-	if (!held)
-		kernel_fpu_begin();
-	if (rc6_backend_usable(RC6_AVX512))
-		move_zmm(save_to);
-	else
-		move_ymm(save_to);
-	if (!held)
-		kernel_fpu_end();
-}
-
-#else
-
-#define fpu_is_held()		false
-#define kernel_fpu_begin()	do { } while (0)
-#define kernel_fpu_end()	do { } while (0)
-
-static bool cpu_has_avx(void) { return false; }
-unsigned int rc6_vectors_of(enum rc6_backend backend) { return 0; }
-static void move_vectors(struct rc6_vectors *save_to) { }
-
-#endif
-
-void rc6_vectors_plant_canary(void)
-{
-	move_vectors(NULL);
-}
-
-void rc6_vectors_save(struct rc6_vectors *vectors)
-{
-	move_vectors(vectors);
-}
-
 const char *rc6_context_obstacle(enum rc6_context context)
 {
-	bool exclusive, blocks_softirqs;
+	bool has_sections, exclusive, blocks_softirqs;
 
 	if (context != IN_TASK && IS_ENABLED(CONFIG_PREEMPT_RT))
 		return "softirqs can be preempted in this kernel";
 
-	kernel_fpu_begin();
-	exclusive = fpu_is_held();
+	rc6_vectors_take();
+	has_sections = rc6_vectors_are_held();
+	exclusive = rc6_vectors_are_refused();
 	blocks_softirqs = softirq_count();
-	kernel_fpu_end();
+	rc6_vectors_give_back();
 
-	if (context == IN_NESTED_SOFTIRQ && !exclusive)
+	if (context == IN_NESTED_SOFTIRQ && !has_sections)
 		return "this kernel has no FPU sections";
 	if (context == IN_NESTED_SOFTIRQ && blocks_softirqs)
 		return "this kernel runs no softirq inside an FPU section";
@@ -113,12 +30,12 @@ const char *rc6_context_obstacle(enum rc6_context context)
 
 static void call_and_check_fpu(struct rc6_call *call)
 {
-	bool was_held = fpu_is_held();
+	bool was_held = rc6_vectors_are_held();
 
 	call->fn(call);
-	if (fpu_is_held() && !was_held) {
+	if (rc6_vectors_are_held() && !was_held) {
 		call->error = "it kept the FPU";
-		kernel_fpu_end();
+		rc6_vectors_give_back();
 	}
 }
 
@@ -142,7 +59,7 @@ static void call_with_canary(struct rc6_call *call)
 	call_and_check_fpu(call);
 	rc6_vectors_save(&call->vectors);
 
-	call->watched = cpu_has_avx();
+	call->watched = rc6_vectors_exist();
 	call->vectors_changed = 0;
 	call->vectors_clean = true;
 	for (i = 0; i < VECTOR_COUNT; i++)
@@ -156,7 +73,7 @@ static void run_tasklet(struct tasklet_struct *tasklet)
 {
 	struct rc6_call *call = container_of(tasklet, struct rc6_call, tasklet);
 
-	if (in_serving_softirq() && fpu_is_held() == (call->context == IN_NESTED_SOFTIRQ))
+	if (in_serving_softirq() && rc6_vectors_are_held() == (call->context == IN_NESTED_SOFTIRQ))
 		call_with_canary(call);
 	else
 		call->error = "the test missed its context";
@@ -166,13 +83,13 @@ static void call_in_softirq(struct rc6_call *call, bool nested)
 {
 	tasklet_setup(&call->tasklet, run_tasklet);
 	if (nested)
-		kernel_fpu_begin();
+		rc6_vectors_take();
 	local_bh_disable();
 	tasklet_schedule(&call->tasklet);
 	/* The softirq runs here, as it would on return from an interrupt. */
 	local_bh_enable();
 	if (nested)
-		kernel_fpu_end();
+		rc6_vectors_give_back();
 	tasklet_kill(&call->tasklet);
 }
 
@@ -183,9 +100,9 @@ void rc6_set_simd_off(bool off)
 	__this_cpu_write(crypto_simd_disabled_for_test, off);
 #else
 	if (off)
-		kernel_fpu_begin();
+		rc6_vectors_take();
 	else
-		kernel_fpu_end();
+		rc6_vectors_give_back();
 #endif
 }
 

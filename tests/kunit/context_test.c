@@ -50,6 +50,7 @@ static void simd_in_a_softirq(struct kunit *test)
 	check_context(test->priv, IN_SOFTIRQ);
 }
 
+/* Where arm64 lets the assembly run here, the interrupted registers must come back. */
 static void fallback_in_a_nested_softirq(struct kunit *test)
 {
 	check_context(test->priv, IN_NESTED_SOFTIRQ);
@@ -79,7 +80,7 @@ static int count_section(struct kprobe *probe, struct pt_regs *regs)
 static unsigned int fpu_sections(struct rc6_rig *rig, unsigned int len)
 {
 	struct section_counter counter = {
-		.probe = { .symbol_name = "kernel_fpu_begin_mask", .pre_handler = count_section },
+		.probe = { .symbol_name = VECTOR_UNIT_BEGIN, .pre_handler = count_section },
 		.task = current,
 	};
 	const char *problem;
@@ -89,7 +90,7 @@ static unsigned int fpu_sections(struct rc6_rig *rig, unsigned int len)
 	rc6_rig_check(rig);
 
 	if (register_kprobe(&counter.probe))
-		kunit_skip(rig->test, "kernel_fpu_begin() cannot be probed in this kernel");
+		kunit_skip(rig->test, "%s() cannot be probed in this kernel", VECTOR_UNIT_BEGIN);
 	problem = rc6_rig_run(rig, DECRYPT, 0);
 	unregister_kprobe(&counter.probe);
 	rc6_rig_report(rig, problem);

@@ -19,12 +19,17 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 TOP = HERE.parent.parent
-# Where a fault is tried: the kernel, and further options of guest.sh. Bochs is slow,
-# so there the cases run on the AVX-512 drivers alone.
+# Where a fault is tried: the kernel, and further options of guest.sh. The last two
+# are slow, so there the cases run only on the drivers that no other guest has.
 GUESTS = {
     "uml": ("uml", []),
     "debug": ("debug", ["-s", "2"]),
     "bochs": ("plain", ["-c", "bochs:corei7_icelake_u", "-m", "512", "-e", "ONLY=avx512"]),
+    "arm64": ("plain-arm64", ["-e", "ONLY=neon"]),
+}
+MAKE_OPTIONS = {
+    "uml": ["ARCH=um"],
+    "plain-arm64": ["ARCH=arm64", "CROSS_COMPILE=aarch64-linux-gnu-"],
 }
 IGNORE_SELFTEST = ("err = rc6_run_selftests();", "rc6_run_selftests();\n\terr = 0;")
 
@@ -80,7 +85,7 @@ def build(faults: list[Fault], kernel: str, scratch: Path) -> None:
     main.write_text(replace_once(main.read_text(), *IGNORE_SELFTEST, main.name))
 
     make = ["make", "-s", "-C", f"{folder}/build", f"M={source}", "rc6.ko"]
-    make += ["ARCH=um"] if kernel == "uml" else []
+    make += MAKE_OPTIONS.get(kernel, [])
     for fault in faults:
         path = source / fault.file
         original = path.read_text()

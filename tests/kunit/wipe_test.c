@@ -11,10 +11,12 @@
 
 #include <crypto/internal/cipher.h>
 #include <linux/irqflags.h>
+#include <linux/kernel_stat.h>
 
 #include "rig.h"
 
 #define RUNS		12
+#define MAX_TRIES	100
 #define KEY_OF_RUN(n)	(hweight8(n) % 2)
 
 /* Between the probe's frame and the call's, for the probe's own calls to use. */
@@ -46,22 +48,32 @@ static noinline void call_below_gap(struct probe *probe)
 	barrier_data(gap);
 }
 
-static noinline void collect_remains(struct probe *probe)
+/*
+ * An interrupt would save live registers on the stack. But arm64 may refuse its vector
+ * unit while they are off, so there we let them come, and return false if one did.
+ */
+static noinline bool collect_remains(struct probe *probe)
 {
 	u8 *dead_stack = __builtin_frame_address(0);
-	unsigned long flags;
+	unsigned long flags = 0, interrupts;
 
 	OPTIMIZER_HIDE_VAR(dead_stack);
 	dead_stack -= GAP + DEPTH;
 
-	/* An interrupt would save live registers there. */
-	local_irq_save(flags);
+	local_bh_disable();
+	if (!IS_ENABLED(CONFIG_ARM64))
+		local_irq_save(flags);
+	interrupts = this_cpu_read(kstat.irqs_sum);
 	rc6_vectors_plant_canary();
 	memset(dead_stack, 0, DEPTH);
 	call_below_gap(probe);
 	memcpy(probe->latest.stack, dead_stack, DEPTH);
 	rc6_vectors_save(&probe->latest.vectors);
-	local_irq_restore(flags);
+	interrupts = this_cpu_read(kstat.irqs_sum) - interrupts;
+	if (!IS_ENABLED(CONFIG_ARM64))
+		local_irq_restore(flags);
+	local_bh_enable();
+	return !interrupts;
 }
 
 /* Not inlined, lest the choice of key be in a register that the call pushes. */
@@ -88,11 +100,15 @@ static bool follows_key(const struct probe *probe, unsigned int word)
 
 static unsigned int count_secret_words(struct probe *probe)
 {
-	unsigned int i, count = 0;
+	unsigned int i, tries, count = 0;
 
 	for (i = 0; i < RUNS; i++) {
-		prepare_run(probe, i);
-		collect_remains(probe);
+		for (tries = 0; tries < MAX_TRIES; tries++) {
+			prepare_run(probe, i);
+			if (collect_remains(probe))
+				break;
+		}
+		KUNIT_ASSERT_LT_MSG(probe->rig->test, tries, MAX_TRIES, "every try was interrupted");
 		probe->runs[i] = probe->latest;
 	}
 	for (i = 0; i < ARRAY_SIZE(probe->latest.words); i++)

@@ -6,16 +6,19 @@
 # shellcheck source=tools/check/proc-crypto.sh
 . "$(dirname "${BASH_SOURCE[0]}")/proc-crypto.sh"
 
-# For Perl: break the AVX-512 rounds in a binary, by making vprold rotate by 4, not 5.
+# For Perl: break a back end's rounds in a binary, by making vprold or sli take 4, not 5.
 # shellcheck disable=SC2016,SC2034
-BREAK_AVX512='s/(\x62...\x72[\xc8-\xcf])\x05/$1\x04/gs'
+declare -gA BREAK_ROUNDS=(
+	[avx512]='s/(\x62...\x72[\xc8-\xcf])\x05/$1\x04/gs'
+	[neon]='s/([\x54-\x57])\x25\x6f/$1\x24\x6f/gs'
+)
 
 # cpu_has FLAG...
 cpu_has()
 {
 	local flags flag
 
-	flags=" $(grep -m 1 '^flags' /proc/cpuinfo) "
+	flags=" $(grep -m 1 -E '^(flags|Features)' /proc/cpuinfo) "
 	for flag; do
 		[[ $flags == *" $flag "* ]] || return
 	done
@@ -41,6 +44,8 @@ expected_backends()
 		if avoids_avx512; then printf '%s\n' avx512 avx2; else printf '%s\n' avx2 avx512; fi
 	elif cpu_has avx2; then
 		echo avx2
+	elif cpu_has asimd; then
+		echo neon
 	fi
 }
 
@@ -54,7 +59,7 @@ expected_backend()
 # has_native_gcm BACKEND: whether this CPU should have GCM drivers on it.
 has_native_gcm()
 {
-	[[ $1 != generic ]] && cpu_has pclmulqdq
+	[[ $1 == avx* ]] && cpu_has pclmulqdq
 }
 
 # The lines of crypto_drivers for RC6 and for the templates over it.

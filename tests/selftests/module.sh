@@ -73,6 +73,7 @@ run_test "has an alias for every algorithm and driver" every_name_is_an_alias
 run_test "loads as rc6-generic" loads_as rc6-generic
 run_test "loads as rc6-avx2" loads_as rc6-avx2
 run_test "loads as rc6-avx512" loads_as rc6-avx512
+run_test "loads as rc6-neon" loads_as rc6-neon
 run_test "stays loaded while a driver is in use" in_use_stays_loaded capi:xts-rc6-generic-plain64
 run_test "stays loaded while a template is in use" in_use_stays_loaded 'capi:cts(cbc(rc6))-plain64'
 ktap_finish

@@ -169,7 +169,11 @@ int main(void)
 	report("RC6 and GHASH key set-up", RC6_GENERIC);
 	rc6_for_each_usable_backend(backend)
 		check_backend(backend);
+#ifdef __x86_64__
 	if (!rc6_backend_has_gcm(RC6_AVX2))
 		ktap_result(true, "avx2 # SKIP this CPU lacks AVX2 or PCLMULQDQ");
+#elif defined(__AARCH64EL__)
+	ktap_result(rc6_backend_usable(RC6_NEON), "valgrind offers NEON");
+#endif
 	return ktap_finish();
 }

@@ -47,7 +47,7 @@ run()
 
 case $variant in
 gcc* | sanitizers) "$TOP/scripts/host-tools.sh" guest test ;;
-*) "$TOP/scripts/host-tools.sh" guest test test-all ;;
+*) "$TOP/scripts/host-tools.sh" guest test test-all arm64 ;;
 esac
 
 case $what in

@@ -260,6 +260,8 @@ int main(int argc, char **argv)
 		ktap_result(true, "AVX2 # SKIP this CPU lacks AVX2 or PCLMULQDQ");
 	if (!rc6_backend_usable(RC6_AVX512))
 		ktap_result(true, "AVX-512 # SKIP this CPU lacks it");
+#elif defined(__AARCH64EL__)
+	ktap_result(totals[RC6_NEON] > 0, "NEON ran");
 #endif
 	return ktap_finish();
 }

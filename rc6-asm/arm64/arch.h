@@ -1,0 +1,58 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The arm64 assembly, and when it may run. ../arch.h explains each name. */
+#ifndef _RC6_ASM_ARM64_ARCH_H
+#define _RC6_ASM_ARM64_ARCH_H
+
+/* A pass takes as long as two whole groups, and taking the vector unit costs too. */
+#define ARM64_NEON_MIN_BLOCKS	8
+
+RC6_DECLARE_ASSEMBLY(neon);
+
+static inline bool rc6_arch_has_backend(enum rc6_backend backend)
+{
+	return backend == RC6_NEON && cpu_have_named_feature(ASIMD);
+}
+
+static inline bool rc6_arch_avoids(enum rc6_backend backend)
+{
+	return false;
+}
+
+static __always_inline bool rc6_arch_takes(enum rc6_backend backend, unsigned int len)
+{
+	return backend == RC6_NEON && len >= ARM64_NEON_MIN_BLOCKS * RC6_BLOCK_SIZE;
+}
+
+static __always_inline bool rc6_arch_takes_partial_block(enum rc6_backend backend,
+							 unsigned int len)
+{
+	return false;
+}
+
+#define rc6_arch_call(backend, entry, ...)	rc6_neon_##entry(__VA_ARGS__)
+
+#ifdef __KERNEL__
+
+struct rc6_vector_unit {
+	bool held;
+	struct rc6_neon_section section;
+};
+
+/* This fails in a hard interrupt and, on older kernels, with interrupts off. */
+static __always_inline bool rc6_vector_unit_take(struct rc6_vector_unit *unit)
+{
+	unit->held = crypto_simd_usable();
+	if (unit->held)
+		rc6_neon_begin(&unit->section);
+	return unit->held;
+}
+
+static __always_inline void rc6_vector_unit_give_back(struct rc6_vector_unit *unit)
+{
+	if (unit->held)
+		rc6_neon_end(&unit->section);
+}
+
+#endif /* __KERNEL__ */
+
+#endif /* _RC6_ASM_ARM64_ARCH_H */

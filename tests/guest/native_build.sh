@@ -1,0 +1,58 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# In an arm64 guest with the part "build-tools": what the owner of a board types.
+
+# shellcheck source=tests/lib/install.sh
+. "$(dirname "$0")/../lib/install.sh"
+. "$TOP/tests/lib/drivers.sh"
+
+export STRONGSWAN_SRC=/usr/src/strongswan
+MODULES=/lib/modules/$(uname -r)
+
+x86_targets_say_so()
+{
+	local target
+
+	for target in demo test test-all bench-ipsec bench-model lint; do
+		assert_fails 'needs an x86-64 host' make "$target"
+	done
+}
+
+names_our_headers()
+{
+	mv "$MODULES/build" "$SCRATCH"
+	defer mv "$SCRATCH/build" "$MODULES"
+	assert_fails 'apt install linux-headers-arm64\)' make install
+}
+
+packages_install()
+{
+	rm -r "$MODULES/updates"
+	depmod
+	assert_fails 'not found' modinfo rc6
+
+	make deb
+	ls build/deb/{rc6-rescue,strongswan-plugin-rc6}_*_arm64.deb
+	dpkg --install build/deb/*.deb
+	assert_prints "the module" "$MODULES/updates/dkms/rc6.ko" modinfo -n rc6
+	modprobe -a rc6 rc6_xfrm
+	put /etc/strongswan.d/rc6-test.conf 'charon {\nsend_vendor_id = yes\n}'
+	assert_says '^ok +driver +xts\(rc6\) uses xts-rc6-neon' rc6-check
+	"$TOP/tests/selftests/old_volumes.sh"
+}
+
+benchmark_times_neon()
+{
+	make bench QUICK=1 CSV="$SCRATCH/csv"
+	grep -E '^rc6-neon,xts,decrypt,4096,[0-9]' "$SCRATCH/csv"
+}
+
+ktap_start "$@"
+require_guest
+cd "$TOP" || exit
+run_test "the targets that need x86-64 say so" x86_targets_say_so
+run_test "make install names this architecture's headers" names_our_headers
+run_test "the packages build, DKMS installs the modules, and rc6-check passes" packages_install
+run_test "make bench measures NEON" benchmark_times_neon
+ktap_finish
