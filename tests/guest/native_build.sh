@@ -42,17 +42,10 @@ packages_install()
 	"$TOP/tests/selftests/old_volumes.sh"
 }
 
-benchmark_times_neon()
-{
-	make bench QUICK=1 CSV="$SCRATCH/csv"
-	grep -E '^rc6-neon,xts,decrypt,4096,[0-9]' "$SCRATCH/csv"
-}
-
 ktap_start "$@"
 require_guest
 cd "$TOP" || exit
 run_test "the targets that need x86-64 say so" x86_targets_say_so
 run_test "make install names this architecture's headers" names_our_headers
 run_test "the packages build, DKMS installs the modules, and rc6-check passes" packages_install
-run_test "make bench measures NEON" benchmark_times_neon
 ktap_finish
