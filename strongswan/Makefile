@@ -9,7 +9,7 @@ PLUGINDIR ?= /usr/lib/ipsec/plugins
 PLUGINCONFDIR ?= /etc/strongswan.d/charon
 
 PLUGIN := $(O)/libstrongswan-rc6.so
-SOURCES := rc6_plugin.c rc6_crypter.c
+SOURCES := rc6_plugin.c rc6_crypter.c rc6_guard.c rc6_release.c rc6_stock_gcm.c
 
 .PHONY: all install uninstall FORCE
 .DELETE_ON_ERROR:

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* RC6-CBC as a strongSwan crypter, on the kernel module's own cipher core. */
 
-#include "rc6_crypter.h"
+#include "rc6_plugin.h"
 
 #include <limits.h>
 

@@ -2,15 +2,14 @@
 /*
  * Teach charon to negotiate RC6 and to name it to the kernel.
  *
- * strongSwan hard-codes which transforms are AEADs and how each makes its IVs,
- * so GCM and RC6 for the IKE SA need strongswan-rc6.patch. One build of this
- * plugin serves both kinds of daemon, and asks at run time which it is in.
+ * strongSwan hard-codes how each transform makes its IVs, so RC6 for the IKE SA
+ * needs strongswan-rc6.patch. One build of this plugin serves both kinds of
+ * daemon, and asks at run time which it is in.
  */
 
-#include <daemon.h>
-#include <dlfcn.h>
+#include "rc6_plugin.h"
 
-#include "rc6_crypter.h"
+#define EXPORTED	__attribute__((__visibility__("default")))
 
 /* charon adds a salt only for IDs that it knows, so our key lengths include it. */
 #define SALT_BITS	32
@@ -40,13 +39,8 @@ static bool daemon_is_patched(void)
 /* charon calls this for a keyword that nobody has registered. */
 static proposal_token_t *explain_refusal(const char *keyword)
 {
-	if (!strpfx(keyword, "rc6"))
-		return NULL;
-
-	if (strstr(keyword, "gcm") && !daemon_is_patched())
-		DBG1(DBG_CFG, "'%s' needs a strongSwan built with strongswan-rc6.patch", keyword);
-	else
-		DBG1(DBG_CFG, "RC6 is rc6_128, rc6_192 or rc6_256, alone or with ctr or gcm16 appended");
+	if (strcasepfx(keyword, "rc6"))
+		DBG1(DBG_CFG, "for RC6 write rc6_256gcm16, rc6_256ctr-sha256 or rc6_256-sha256, in lower case; the key may also have 128 or 192 bits");
 	return NULL;
 }
 
@@ -66,10 +60,13 @@ static void register_transform(const struct rc6_transform *transform)
 static bool register_esp(plugin_t *plugin, plugin_feature_t *feature, bool load, void *data)
 {
 	/*
-	 * Only the names can be taken back. The other registrations stay, which is
-	 * safe because strongSwan never unmaps a plugin.
+	 * Keywords and kernel names cannot be taken back. They stay, which is safe
+	 * because strongSwan never unmaps a plugin.
 	 */
 	if (!load) {
+		rc6_guard_remove();
+		if (!daemon_is_patched())
+			rc6_stock_gcm_remove();
 		if (encryption_algorithm_names == &names)
 			encryption_algorithm_names = names.next;
 		return true;
@@ -77,11 +74,12 @@ static bool register_esp(plugin_t *plugin, plugin_feature_t *feature, bool load,
 
 	names.next = encryption_algorithm_names;
 	encryption_algorithm_names = &names;
-	for (size_t i = 0; i < countof(transforms); i++) {
-		if (transforms[i].id != RC6_ID_GCM16 || daemon_is_patched())
-			register_transform(&transforms[i]);
-	}
+	for (size_t i = 0; i < countof(transforms); i++)
+		register_transform(&transforms[i]);
 	lib->proposal->register_algname_parser(lib->proposal, explain_refusal);
+	if (!daemon_is_patched())
+		rc6_stock_gcm_install();
+	rc6_guard_install();
 	return true;
 }
 
@@ -110,22 +108,10 @@ static void destroy(plugin_t *plugin)
 {
 }
 
-/*
- * strongSwan has no stable ABI and does not tell a plugin its version. A
- * function that 6.0 has and 5.9.8 lacks at least catches that upgrade.
- */
-static bool built_for_this_daemon(void)
-{
-	bool is_newer = dlsym(RTLD_DEFAULT, "enum_add_enum_names");
+/* From 6.0.3, the loader refuses a plugin unless this is its own version. */
+EXPORTED const char *rc6_plugin_version = VERSION;
 
-#ifdef ENUM_EXT
-	return is_newer;
-#else
-	return !is_newer;
-#endif
-}
-
-__attribute__((__visibility__("default"))) plugin_t *rc6_plugin_create(void)
+EXPORTED plugin_t *rc6_plugin_create(void)
 {
 	static plugin_t plugin = {
 		.get_name	= get_name,
@@ -133,9 +119,9 @@ __attribute__((__visibility__("default"))) plugin_t *rc6_plugin_create(void)
 		.destroy	= destroy,
 	};
 
-	if (!built_for_this_daemon()) {
-		/* DBG1() would go through a structure whose layout this daemon may not share. */
-		dbg(DBG_LIB, 1, "plugin 'rc6' was built for strongSwan %s; rebuild it", VERSION);
+	if (!rc6_release_matches()) {
+		/* DBG1()'s structures, and every log group but the first, differ between releases. */
+		dbg(DBG_DMN, 1, "plugin 'rc6' was built for strongSwan %s; rebuild it", VERSION);
 		return NULL;
 	}
 	return &plugin;

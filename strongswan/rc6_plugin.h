@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef _RC6_CRYPTER_H
-#define _RC6_CRYPTER_H
+#ifndef _RC6_PLUGIN_H
+#define _RC6_PLUGIN_H
 
-#include <crypto/crypters/crypter.h>
+#include <daemon.h>
 
 /*
  * IKEv2 transform IDs, from the private range. They go on the wire and are
@@ -15,4 +15,13 @@
 /* RC6-CBC for the IKE SA. Returns NULL unless @key_size is 16, 24 or 32 bytes. */
 crypter_t *rc6_crypter_create(encryption_algorithm_t algorithm, size_t key_size);
 
-#endif /* _RC6_CRYPTER_H */
+/* These two wrap the same method of charon, so remove them in reverse order. */
+void rc6_stock_gcm_install(void);
+void rc6_stock_gcm_remove(void);
+void rc6_guard_install(void);
+void rc6_guard_remove(void);
+
+/* Whether this process is the release of strongSwan that we were built for. */
+bool rc6_release_matches(void);
+
+#endif /* _RC6_PLUGIN_H */
