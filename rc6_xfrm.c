@@ -124,7 +124,7 @@ static int __init rc6_xfrm_init(void)
 
 	/* This call also makes us depend on xfrm_algo, which keeps it loaded. */
 	if (!xfrm_ealg_get_byname(rc6_cbc_desc.name, 0))
-		pr_warn("kprobes are switched off; xfrm will refuse RC6 until they are on\n");
+		pr_warn("xfrm will refuse RC6 until the sysctl kernel.ftrace_enabled and /sys/kernel/debug/kprobes/enabled are both 1\n");
 	return 0;
 }
 

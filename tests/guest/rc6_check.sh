@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # Each diagnosis of rc6-check but those in signatures.sh. A name starts with the
-# kernel that the test needs: any, Debian's 7.3, or one booted with fips=1.
+# kernel that the test needs: any, Debian's 6.12 or 7.3, or one booted with fips=1.
 
 # shellcheck source=tests/lib/install.sh
 . "$(dirname "$0")/../lib/install.sh"
@@ -124,7 +124,11 @@ driver_slower_than_cpu()
 
 xfrm_built_in()
 {
+	modprobe -r rc6
 	assert_says '^note +xfrm .* unless this kernel is patched' rc6-check xfrm
+	test ! -d /sys/module/rc6
+	modprobe rc6
+	assert_says '^ok +xfrm .* lists RC6 itself' rc6-check xfrm
 }
 
 strongswan_absent()
@@ -205,8 +209,44 @@ xfrm_module()
 	assert_says '^note .* will not be after a reboot' rc6-check xfrm
 	put /etc/modules-load.d/rc6_xfrm.conf rc6_xfrm
 	assert_says '^ok +xfrm +rc6_xfrm is loaded, and will be at boot' rc6-check xfrm
-	echo 0 >/sys/kernel/debug/kprobes/enabled
-	assert_fails 'kprobes are switched off' rc6-check xfrm
+}
+
+switch_off()
+{
+	defer sh -c "echo 1 >$1"
+	echo 0 >"$1"
+}
+
+# Without xfrm_user it can go only by the switch. With it, it asks the kernel.
+xfrm_switched_off()
+{
+	local before
+
+	put "$PLUGIN" ''
+	switch_off "$1"
+	modprobe rc6_xfrm
+	modprobe -r xfrm_user
+	assert_fails "^FAIL +xfrm +$2" rc6-check xfrm
+	test ! -d /sys/module/xfrm_user
+	modprobe xfrm_user
+	before=$(cat /proc/modules /proc/crypto)
+	assert_fails "^FAIL +xfrm +$2" rc6-check xfrm
+	(
+		clean_up_on_exit
+		put "$1" 1
+		assert_fails '^FAIL +xfrm +rc6_xfrm is loaded, but xfrm refuses RC6' rc6-check xfrm
+	)
+	echo 1 >"$1"
+	put "$1" 0
+	assert_says ' xfrm +rc6_xfrm is loaded, (and will|but will not) be' rc6-check xfrm
+	assert_equal "modules and drivers" "$before" "$(cat /proc/modules /proc/crypto)"
+}
+
+# Linux 7.3 no longer lets ftrace be switched off.
+xfrm_without_ftrace()
+{
+	xfrm_switched_off /proc/sys/kernel/ftrace_enabled 'kernel.ftrace_enabled is 0'
+	assert_says 'rc6_xfrm: xfrm will refuse RC6 until .*kernel.ftrace_enabled' dmesg
 }
 
 fips_mode()
@@ -238,7 +278,11 @@ run_test "any, strongswan: a running charon" running_charon
 run_test "7.3, rc6-check changes nothing" changes_nothing
 run_test "7.3, af-alg: restricted, and the remedy works" af_alg_restricted
 run_test "7.3, xfrm: patched" xfrm_patched
-run_test "7.3, xfrm: rc6_xfrm absent, loaded and switched off" xfrm_module
+run_test "7.3, xfrm: rc6_xfrm absent and loaded" xfrm_module
+run_test "7.3, xfrm: kprobes switched off" \
+	xfrm_switched_off /sys/kernel/debug/kprobes/enabled 'kprobes are switched off'
+
+run_test "6.12, xfrm: ftrace switched off" xfrm_without_ftrace
 
 run_test "fips=1, fips: on" fips_mode
 ktap_finish
