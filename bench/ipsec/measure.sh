@@ -81,12 +81,10 @@ start_charons()
 	local side n proposal
 
 	for side in left right; do
-		[[ ! -x $PATCHED_CHARON ]] || CHARON[$side]=$PATCHED_CHARON
 		swanctl_conf $side null
 		n=0
 		while read -r _ proposal _; do
 			n=$((n + 1))
-			[[ -x $PATCHED_CHARON || $proposal != rc6*gcm* ]] || continue
 			cat <<-END
 			connections { peer { children { child$n {
 			  local_ts = 10.${HOST[$side]}.$n.0/24

@@ -39,7 +39,7 @@ done
 if [[ $kernel == running ]]; then
 	"$here/measure.sh" $rounds $packets "$scratch" "$scratch/samples.csv"
 else
-	"$TOP/scripts/guest.sh" -k "$kernel" -w strongswan-patched -o "$scratch" -t 3600 \
+	"$TOP/scripts/guest.sh" -k "$kernel" -w strongswan -o "$scratch" -t 3600 \
 		bench/ipsec/measure.sh $rounds $packets /out /out/samples.csv
 fi
 

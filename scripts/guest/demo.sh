@@ -51,8 +51,8 @@ demo_tunnel()
 	local size
 
 	echo "2. An IKEv2 tunnel between two namespaces, with Debian's strongSwan"
-	echo "   Negotiating esp_proposals = rc6_256ctr-sha256"
-	ipsec_tunnel rc6_256ctr-sha256 >setup.log
+	echo "   Negotiating esp_proposals = rc6_256gcm16"
+	ipsec_tunnel rc6_256gcm16 >setup.log
 	for size in 40 64 128 342 560 1024 1400; do
 		# ping's size leaves out the 28 bytes of IP and ICMP headers.
 		on left ping -q -c 3 -i 0.05 -w 20 -s $((size - 28)) -I 10.1.0.1 10.2.0.1 |
@@ -60,7 +60,7 @@ demo_tunnel()
 	done
 	echo '   $ swanctl --list-sas'
 	swan left --list-sas | grep -E 'ESP:|packets' | sed 's/^/   /'
-	show_driver 'seqiv(authenc(hmac(sha256),rfc3686(ctr(rc6))))'
+	show_driver 'seqiv(rfc4106(gcm(rc6)))'
 }
 
 ktap_start >/dev/null
