@@ -1,11 +1,13 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# The kernel patch against each kernel's source, and the plugin's build.
+# The kernel patch against each kernel's source, and builds of the plugin.
 
 TOP=$(realpath "$(dirname "$0")/../..")
 # shellcheck source=tests/lib/ktap.sh
 . "$TOP/tests/lib/ktap.sh"
+
+FIRST_GCM_PLUGIN=526a5af
 
 patch_applies()
 {
@@ -18,11 +20,30 @@ patch_applies()
 	assert_equal "the table of each entry" \
 		'aead_list[] "rfc4106(gcm(rc6))", ealg_list[] "cbc(rc6)", ealg_list[] "rfc3686(ctr(rc6))", ' \
 		"$(awk '/_list\[\] =/ { table = $4 } /rc6/ { printf "%s %s ", table, $3 }' "$file")"
+	assert_equal "IDs" "251, 249, 250," \
+		"$(awk '/rc6/ { ours = 1 } ours && /sadb_alg_id/ { print $3; ours = 0 }' "$file" | xargs)"
 }
 
 make_plugin()
 {
 	make -C "$TOP/strongswan" O="$SCRATCH/build" DESTDIR="$SCRATCH/root" "$@"
+}
+
+# The plugin loads here once stand-ins define the variables that it takes from charon.
+exported_version()
+{
+	cc -x c -rdynamic -o "$SCRATCH/loader" - <<-END
+	#include <dlfcn.h>
+	#include <stdio.h>
+	void *charon, *lib, *dbg, *encryption_algorithm_names;
+	int main(void)
+	{
+		void *plugin = dlopen("$SCRATCH/build/libstrongswan-rc6.so", RTLD_LAZY);
+
+		return puts(*(char **)dlsym(plugin, "rc6_plugin_version")) < 0;
+	}
+	END
+	"$SCRATCH/loader"
 }
 
 follows_the_source()
@@ -33,7 +54,8 @@ follows_the_source()
 		make_plugin STRONGSWAN_SRC="$("$TOP/scripts/get-strongswan.sh" "$suite")"
 		[[ $(<"$SCRATCH/build/version") != "${version:-}" ]] || fail "still for $version"
 		version=$(<"$SCRATCH/build/version")
-		grep -qaF "$version" "$SCRATCH/build/libstrongswan-rc6.so"
+		# This is how the loader asks, from 6.0.3. No suite has such a release yet.
+		assert_prints "exported version" "$version" exported_version
 	done
 }
 
@@ -50,24 +72,68 @@ installs_and_uninstalls()
 	assert_no "files left" find "$SCRATCH/root" -type f
 }
 
-# This is what a user has after upgrading the distribution but not the plugin.
-stale_plugin_is_refused()
+# plugin_layer CHECKOUT SUITE [VARIABLE=VALUE]...: build its plugin into $LAYER.
+plugin_layer()
 {
-	local layer=$SCRATCH/layer
-
-	mkdir "$layer"
-	"$TOP/scripts/add-to-guest.sh" strongswan "$layer" bookworm
-	# shellcheck disable=SC2016
-	"$TOP/scripts/guest.sh" -k uml -u trixie -l "$layer" bash -ec '
-		. tests/lib/charon.sh
-		ktap_start
-		ipsec_network
-		charon_start left
-		assert_logged left "was built for strongSwan 5.9.8; rebuild it"
-		swan left --stats'
+	LAYER=$(mktemp -d -p "$SCRATCH")
+	chmod 755 "$LAYER"
+	make -C "$1/strongswan" install O="$LAYER.build" DESTDIR="$LAYER" \
+		STRONGSWAN_SRC="$("$TOP/scripts/get-strongswan.sh" "$2")" "${@:3}"
 }
 
-ktap_start
+# in_guest SUITE COMMANDS [OPTION]...: with $LAYER, and the functions of charon.sh.
+in_guest()
+{
+	"$TOP/scripts/guest.sh" -k uml -u "$1" -l "$LAYER" "${@:3}" \
+		bash -ec ". tests/lib/charon.sh; ktap_start; $2"
+}
+
+# other_release_is_refused DAEMON_SUITE PLUGIN_SUITE PLUGIN_VERSION
+other_release_is_refused()
+{
+	plugin_layer "$TOP" "$2" VERSION="$3"
+	in_guest "$1" "
+		ipsec_network
+		CHARON[right]=/usr/sbin/charon-systemd
+		for side in left right; do
+			charon_start \$side
+			assert_logged \$side 'was built for strongSwan $3; rebuild it'
+			assert_says 'loaded plugins' swan \$side --stats
+			assert_not_logged \$side ' rc6 '
+		done" -l "$("$TOP/scripts/get-charon-systemd.sh" "$1")"
+}
+
+# fails_closed STAND_IN MESSAGE: another stand-in mimics a strongSwan that has changed.
+fails_closed()
+{
+	local copy
+
+	copy=$(mktemp -d -p "$SCRATCH")
+	rsync -a --exclude=.git --filter=':- .gitignore' "$TOP/" "$copy"
+	sed -i "s/^#define STAND_IN.*/#define STAND_IN $1/" "$copy/strongswan/rc6_stock_gcm.c"
+	plugin_layer "$copy" bookworm
+	in_guest bookworm "
+		ipsec_prepare rc6_256gcm16
+		assert_fails NO_PROP ipsec_initiate
+		assert_logged right '$2'
+		assert_no_sas"
+}
+
+# There GCM needed the patch, and such daemons are still in use.
+first_gcm_plugin()
+{
+	local old=$SCRATCH/old folder=/opt/strongswan-rc6/lib/ipsec/plugins
+
+	git -C "$TOP" cat-file -e "$FIRST_GCM_PLUGIN" || skip "needs the project's history"
+	mkdir -p "$old"
+	git -C "$TOP" archive "$FIRST_GCM_PLUGIN" | tar -x -C "$old"
+	plugin_layer "$old" "$1" PLUGINDIR="$folder"
+	in_guest "$1" "
+		grep -qa 'needs a strongSwan built with' $folder/libstrongswan-rc6.so
+		tests/selftests/strongswan_patched.sh 'unpatched.*gcm'" -w strongswan-patched
+}
+
+ktap_start "$@"
 for version in 6.1 6.12 7.3; do
 	run_test "the xfrm patch applies to $version" patch_applies $version
 done
@@ -75,5 +141,20 @@ run_test "the plugin is rebuilt for another strongSwan" follows_the_source
 run_test "a STRONGSWAN_SRC that is none is refused" \
 	assert_fails "No strongSwan source in '$SCRATCH'" make_plugin STRONGSWAN_SRC="$SCRATCH"
 run_test "the plugin installs, keeps its settings and uninstalls" installs_and_uninstalls
-run_test "6.0 refuses a plugin built for 5.9.8" stale_plugin_is_refused
+run_test "6.0 refuses a plugin built for 5.9.8" other_release_is_refused trixie bookworm 5.9.8
+run_test "5.9.8 refuses a plugin built for 6.0" other_release_is_refused bookworm trixie 6.0.1
+# Debian has no closer releases. The last two are parts of "5.9.8".
+for version in 5.9.9 5.9 9.8; do
+	run_test "5.9.8 refuses a plugin that says $version" \
+		other_release_is_refused bookworm bookworm $version
+done
+run_test "GCM fails closed if charon has a name for the stand-in" \
+	fails_closed ENCR_AES_GCM_ICV16 'cannot install RC6-GCM'
+run_test "GCM fails closed if the stand-in is no AEAD" \
+	fails_closed ENCR_CAMELLIA_CTR 'unable to add SAD entry'
+run_test "GCM fails closed if the stand-in has a shorter ICV" \
+	fails_closed ENCR_CAMELLIA_CCM_ICV8 'unable to add SAD entry'
+for suite in bookworm trixie; do
+	run_test "GCM works with the first plugin in $suite's patched charon" first_gcm_plugin $suite
+done
 ktap_finish

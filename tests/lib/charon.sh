@@ -7,6 +7,7 @@
 . "$(dirname "${BASH_SOURCE[0]}")/esp.sh"
 
 declare -gA SWANCTL_NAME=([cbc]=RC6_CBC [ctr]=RC6_CTR [gcm]=RC6_GCM_16)
+GCM_WITH_INTEGRITY="child 'net' cannot use RC6-GCM with an integrity algorithm"
 
 # proposal CIPHER KEY_BITS
 proposal()
@@ -22,6 +23,13 @@ proposal()
 assert_logged()
 {
 	(wait_until grep -qF -- "$2" "$IPSEC_DIR/$1/log") || fail "$(<"$IPSEC_DIR/$1/log")"
+}
+
+# assert_not_logged SIDE TEXT
+assert_not_logged()
+{
+	# shellcheck disable=SC2016
+	assert_no "in the $1's log" awk -v text="$2" 'index($0, text)' "$IPSEC_DIR/$1/log"
 }
 
 # assert_listed SIDE TEXT
@@ -44,6 +52,16 @@ assert_no_sas()
 	assert_no "SAs with keys on the right" keyed_sas right
 }
 
+# reconnect ESP_PROPOSALS: drop any IKE SA, and negotiate these instead.
+reconnect()
+{
+	swan left --terminate --ike peer || true
+	swanctl_conf left "$1"
+	swanctl_conf right "$1"
+	charons_load
+	ipsec_initiate
+}
+
 # negotiated CIPHER CHECK...: at 256 bits, with OPTIONS added to the proposal.
 negotiated()
 {
@@ -62,6 +80,30 @@ keyword()
 	check_traffic
 	assert_listed left "ESP:$name-$wire_bits"
 	assert_logged right "selected proposal: ESP:${name}_$wire_bits/"
+}
+
+# falls_to_ctr SIDE: that end has only CTR.
+falls_to_ctr()
+{
+	local -A offer=([left]='rc6_256gcm16, rc6_256ctr-sha256')
+
+	offer[right]=${offer[left]}
+	offer[$1]=rc6_256ctr-sha256
+	ipsec_tunnel "${offer[left]}" "${offer[right]}"
+	assert_sas ctr 256
+	check_traffic 1400
+}
+
+# gcm_with_integrity SIDE: that end, which is unpatched, appends an HMAC.
+gcm_with_integrity()
+{
+	local -A hmac=([$1]=-sha256)
+
+	ipsec_prepare "rc6_256gcm16${hmac[left]:-}" "rc6_256gcm16${hmac[right]:-}"
+	assert_fails 'NO_PROP|no acceptable proposal' ipsec_initiate
+	assert_logged "$1" "$GCM_WITH_INTEGRITY"
+	assert_not_logged "${PEER[$1]}" "$GCM_WITH_INTEGRITY"
+	assert_no "SAs with keys" keyed_sas "$1"
 }
 
 check_esn()
@@ -151,10 +193,34 @@ check_rekeying()
 	check_traffic 1400
 }
 
+has_moved()
+{
+	[[ $(on "$1" ip xfrm state | grep -c '^src.* 192.0.2.3\b') == 2 &&
+	   $(on "$1" ip xfrm policy | grep -c 'tmpl.* 192.0.2.3\b') == 3 ]]
+}
+
+# The left changes its address, and the same SAs go on.
+check_mobike()
+{
+	local before
+
+	check_traffic 1400
+	before=$(rc6_sas left | sort)
+	# It would move to IPv6 if it could.
+	on left sysctl -qw net.ipv6.conf.wan.disable_ipv6=1 net.ipv4.conf.wan.promote_secondaries=1
+	on left ip address add 192.0.2.3/24 dev wan
+	on left ip address delete 192.0.2.1/24 dev wan
+	wait_until has_moved left
+	wait_until has_moved right
+	assert_equal "SPIs and keys" "$before" "$(rc6_sas left | sort)"
+	check_traffic
+}
+
 # run_feature_tests CIPHER
 run_feature_tests()
 {
 	local interface=$'if_id_in = 7\nif_id_out = 7'
+	local roaming=$'mobike = yes\nlocal_addrs = %any'
 
 	run_test "$1: IPv6 tunnel" with OUTER=6 INNER=6 negotiated "$1" check_traffic
 	run_test "$1: IPv4 transport" with MODE=transport negotiated "$1" check_traffic
@@ -169,6 +235,7 @@ run_feature_tests()
 		with CHILD="$interface" negotiated "$1" check_xfrm_interface
 	run_test "$1: beside AES" negotiated "$1" beside_aes_child
 	run_test "$1: changed, truncated and replayed packets" negotiated "$1" check_bad_packets
+	run_test "$1: MOBIKE" with CONNECTION="$roaming" negotiated "$1" check_mobike
 	run_test "$1: rekeying" negotiated "$1" check_rekeying 0
 	run_test "$1: rekeying with PFS" with OPTIONS=-x25519 negotiated "$1" check_rekeying 2
 }

@@ -20,7 +20,7 @@ declare -gA HOST=([left]=1 [right]=2) PEER=([left]=right [right]=left)
 # Seconds. A busy machine that emulates the kernel can need a minute for one SA.
 PATIENCE=180
 declare -gA NETNS CHARON_PID
-# A test sets a side's entry to run another daemon there than the system's.
+# A test sets a side's entry to a command, to run that in place of the system's charon.
 declare -gA CHARON
 SYSTEM_CHARON=${SYSTEM_CHARON:-/usr/lib/ipsec/charon}
 PATCHED_CHARON=${PATCHED_CHARON:-/opt/strongswan-rc6/libexec/ipsec/charon}
@@ -145,7 +145,7 @@ charon_start()
 	local load='load_modular = yes'
 
 	shift
-	[[ $daemon == "$SYSTEM_CHARON" ]] || load="load = $PATCHED_PLUGINS"
+	[[ $daemon != "$PATCHED_CHARON" ]] || load="load = $PATCHED_PLUGINS"
 	cat >"$dir/strongswan.conf" <<-END
 	charon {
 	  $load
@@ -176,7 +176,7 @@ charon_start()
 		mount -n --bind "$1/strongswan.conf" /etc/strongswan.conf
 		mount -n --bind "$1/swanctl" /etc/swanctl
 		mount -n --bind "$1/run" /run
-		exec "$2"' sh "$dir" "$daemon" > >(exec cat >"$dir/log") 2>&1 &
+		exec $2' sh "$dir" "$daemon" > >(exec cat >"$dir/log") 2>&1 &
 	CHARON_PID[$side]=$!
 	defer stop_process $!
 }
@@ -192,12 +192,18 @@ charon_is_ready()
 	grep -qs 'worker threads' "$IPSEC_DIR/$1/log"
 }
 
+# beside_charon SIDE COMMAND...: run it with that charon's files and network.
+beside_charon()
+{
+	wait_until charon_is_ready "$1"
+	nsenter --target "${CHARON_PID[$1]}" --mount --net "${@:2}" 2>&1 | cat
+	return "${PIPESTATUS[0]}"
+}
+
 # swan SIDE ARGUMENT...: run swanctl.
 swan()
 {
-	wait_until charon_is_ready "$1"
-	nsenter --target "${CHARON_PID[$1]}" --mount --net swanctl "${@:2}" 2>&1 | cat
-	return "${PIPESTATUS[0]}"
+	beside_charon "$1" swanctl "${@:2}"
 }
 
 # Make each side's charon read its swanctl.conf, again if need be.

@@ -9,6 +9,7 @@
 . "$(dirname "$0")/lib/charon.sh"
 
 EXAMPLES=$HERE/examples
+CHARON_SYSTEMD=/usr/sbin/charon-systemd
 
 accept_private_algs()
 {
@@ -44,27 +45,72 @@ peer_without_rc6()
 	capture_pings 100
 
 	# This peer has no names for them, so its log shows the wire format.
-	swanctl_conf left rc6_128ctr-rc6_192ctr-rc6_256ctr-sha256
+	swanctl_conf left rc6_128ctr-rc6_192ctr-rc6_256ctr-sha256,rc6_128gcm16-rc6_192gcm16-rc6_256gcm16
 	swan left --terminate --ike peer
 	charons_load
 	assert_fails NO_PROPOSAL_CHOSEN ipsec_initiate
 	assert_logged right 'received proposals: ESP:(60602)_160/(60602)_224/(60602)_288/'
+	assert_logged right 'ESP:(60603)_160/(60603)_224/(60603)_288/NO_EXT_SEQ'
 }
 
-refused_keywords()
+has_outcomes()
 {
-	local keyword
+	(($(grep -cE 'CHILD_SA .* established|no CHILD_SA built' "$IPSEC_DIR/left/log") >= $1))
+}
 
-	ipsec_network
-	charon_start left
-	for keyword in rc6_{128,192,256}gcm16; do
-		swanctl_conf left "$keyword"
-		assert_fails 'invalid value for: esp_proposals' swan left --load-conns
-		assert_logged left "'$keyword' needs a strongSwan built with strongswan-rc6.patch"
+# Each child has an IKE SA of its own, so that charon's threads install them side
+# by side. Camellia-CCM, whose ID RC6-GCM borrows, must not get through.
+many_at_once()
+{
+	local -A action=([left]=start [right]=none)
+	local side n kinds=(rc6_256gcm16 camellia256ccm16 rc6_128gcm16 aes128gcm16)
+
+	SETTINGS=$'send_vendor_id = yes\ndos_protection = no' ipsec_prepare rc6_256gcm16
+	for side in left right; do
+		for n in {1..16}; do
+			on "$side" ip address add "10.${HOST[$side]}.$n.1/32" dev lo
+			cat <<-END
+			connections { peer$n {
+			  version = 2
+			  local_addrs = 192.0.2.${HOST[$side]}
+			  remote_addrs = 192.0.2.${HOST[${PEER[$side]}]}
+			  proposals = aes128-sha256-x25519
+			  mobike = no
+			  local { auth = psk
+			          id = $side$n }
+			  remote { auth = psk
+			           id = ${PEER[$side]}$n }
+			  children { net$n {
+			    local_ts = 10.${HOST[$side]}.$n.0/24
+			    remote_ts = 10.${HOST[${PEER[$side]}]}.$n.0/24
+			    esp_proposals = ${kinds[n % 4]}
+			    start_action = ${action[$side]}
+			  } }
+			} }
+			END
+		done >"$IPSEC_DIR/$side/swanctl/conf.d/many.conf"
 	done
-	swanctl_conf left rc6_512-sha256
-	assert_fails 'invalid value for: esp_proposals' swan left --load-conns
-	assert_logged left 'RC6 is rc6_128, rc6_192 or rc6_256'
+	swan right --load-conns
+	swan left --load-conns
+	wait_until has_outcomes 16
+
+	for side in left right; do
+		assert_equal "$side's SAs" '8 rfc4106(gcm(aes)) 20,8 rfc4106(gcm(rc6)) 20,8 rfc4106(gcm(rc6)) 36,' \
+			"$(keyed_sas "$side" | awk '{ print $2, length($3) / 2 - 1 }' | sort | uniq -c |
+			   awk '{ printf "%s %s %s,", $1, $2, $3 }')"
+	done
+	for n in {2..16..2}; do
+		capture ping -c 1 -W 20 -s 100 -I "10.1.$n.1" "10.2.$n.1"
+		assert_equal "child $n's reply" "100 " "$(decrypted right | ping_sizes)"
+	done
+}
+
+under_systemd()
+{
+	[[ -x $CHARON_SYSTEMD ]] || skip "needs $CHARON_SYSTEMD"
+	CHARON=([left]=$CHARON_SYSTEMD [right]=$CHARON_SYSTEMD)
+	negotiated "$1" check_rekeying 0
+	assert_says charon-systemd swan left --version --daemon
 }
 
 no_ike_cipher()
@@ -108,7 +154,7 @@ site_to_site()
 	assert_no_plaintext
 	wait_until is_installed
 	assert_listed left CAMELLIA_CBC-256
-	assert_sas ctr 256
+	assert_sas gcm 256
 	check_traffic
 }
 
@@ -118,7 +164,7 @@ road_warrior()
 	on right ip route add default via 192.0.2.1
 	swan left --initiate --child office --timeout "$PATIENCE"
 	assert_listed left CAMELLIA_CBC-256
-	assert_sas ctr 256
+	assert_sas gcm 256
 	SOURCE=10.3.0.1 check_traffic
 }
 
@@ -126,16 +172,19 @@ esp_start "$@"
 require_strongswan
 xfrm_learn_rc6 || skip_all "needs rc6_xfrm or a patched kernel"
 
-for cipher in cbc ctr; do
+for cipher in cbc ctr gcm; do
 	for bits in 128 192 256; do
 		run_test "keyword $(proposal $cipher $bits)" keyword $cipher $bits
 	done
 	run_feature_tests $cipher
+	run_test "$cipher: charon-systemd" under_systemd $cipher
 done
+run_test "gcm: many SAs at once" many_at_once
+run_test "peers: GCM falls to CTR for a responder" falls_to_ctr right
+run_test "peers: GCM falls to CTR for an initiator" falls_to_ctr left
 run_test "peers: accept_private_algs" accept_private_algs
 run_test "peers: private algorithms not allowed" private_algorithms_not_allowed
 run_test "peers: one without RC6 falls to the next proposal" peer_without_rc6
-run_test "unpatched: GCM is refused at load, with the reason" refused_keywords
 run_test "unpatched: no IKE cipher" no_ike_cipher
 run_test "example: site to site" site_to_site
 run_test "example: road warrior" road_warrior

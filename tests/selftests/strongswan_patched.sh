@@ -15,13 +15,6 @@ against_unpatched()
 	"${@:2}"
 }
 
-gcm_falls_to_ctr()
-{
-	ipsec_tunnel rc6_256gcm16,rc6_256ctr-sha256 rc6_256ctr-sha256
-	assert_sas ctr 256
-	check_traffic 1400
-}
-
 # logged_key NAME: a key of the IKE SA, from the hex dump in the left's log.
 logged_key()
 {
@@ -73,7 +66,7 @@ for bits in 128 192 256; do
 	run_test "IKE SA under rc6_$bits" ike_sa $bits
 done
 run_feature_tests gcm
-for cipher in cbc ctr; do
+for cipher in cbc ctr gcm; do
 	for bits in 128 192 256; do
 		run_test "unpatched responder: $(proposal $cipher $bits)" \
 			against_unpatched right keyword $cipher $bits
@@ -81,5 +74,11 @@ for cipher in cbc ctr; do
 	run_test "unpatched initiator: $(proposal $cipher 256)" \
 		against_unpatched left keyword $cipher 256
 done
-run_test "unpatched responder: GCM falls to CTR" against_unpatched right gcm_falls_to_ctr
+run_test "unpatched responder: GCM falls to CTR" against_unpatched right falls_to_ctr right
+run_test "unpatched responder: gcm, rekeying with PFS and ESN" \
+	against_unpatched right with OPTIONS=-x25519-esn negotiated gcm check_rekeying 2
+run_test "unpatched responder: gcm with an HMAC is refused" \
+	against_unpatched right gcm_with_integrity right
+run_test "unpatched initiator: gcm with an HMAC is refused" \
+	against_unpatched left gcm_with_integrity left
 ktap_finish

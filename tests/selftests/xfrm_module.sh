@@ -121,6 +121,22 @@ sa_pins_rc6()
 	assert_fails 'in use' rmmod rc6
 }
 
+# A NIC's driver picks its cipher by this ID. No interface shows it, so trace it.
+private_ids()
+{
+	local tracing=$SCRATCH/tracing
+
+	mkdir "$tracing"
+	mount -t tracefs none "$tracing"
+	defer umount "$tracing"
+	echo 'p:rc6/sa xfrm_state_add id=x->props.ealgo' >>"$tracing/kprobe_events" ||
+		skip "needs probes with BTF arguments"
+	defer sh -c "echo 0 >$tracing/events/rc6/enable; echo -:rc6/sa >>$tracing/kprobe_events"
+	echo 1 >"$tracing/events/rc6/enable"
+	assert_ours_accepted
+	assert_equal "IDs" '249 250 251' "$(sed -n 's/.* sa: .* id=//p' "$tracing/trace" | xargs)"
+}
+
 switch_kprobes_off()
 {
 	defer sh -c "echo 1 >$KPROBES/enabled"
@@ -186,6 +202,7 @@ run_test "stock: other look-ups are unchanged" others_unchanged
 modprobe rc6_xfrm
 run_test "charon: without rc6, no SA and no plaintext" without_rc6
 run_test "stock: rc6_xfrm adds the three names" assert_ours_accepted
+run_test "offload: the three have private IDs" private_ids
 run_test "stock: rc6_xfrm stays loaded" stays_loaded
 run_test "stock: an SA keeps rc6 loaded" sa_pins_rc6
 run_test "stock: a missed probe refuses the SA" missed_probes
