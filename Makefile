@@ -19,7 +19,7 @@ modules: ## build the modules for the running kernel, or for KDIR=
 strongswan: ## build the plugin for the installed strongSwan, or for STRONGSWAN_SRC=
 	$(MAKE) -C strongswan
 
-strongswan-patched: ## build strongSwan with the patch for GCM and IKE, and test it in guests
+strongswan-patched: ## build strongSwan with the patch for the IKE SA, and test it in guests
 	@scripts/test.sh 'strongswan-patched*'
 
 .PHONY: install uninstall deb
