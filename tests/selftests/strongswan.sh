@@ -55,7 +55,7 @@ peer_without_rc6()
 
 has_outcomes()
 {
-	(($(grep -cE 'CHILD_SA .* established|no CHILD_SA built' "$IPSEC_DIR/left/log") >= $1))
+	(($(grep -cE 'CHILD_SA .* established|NO_PROP\)|unable to install' "$IPSEC_DIR/left/log") >= $1))
 }
 
 # Each child has an IKE SA of its own, so that charon's threads install them side
@@ -65,7 +65,9 @@ many_at_once()
 	local -A action=([left]=start [right]=none)
 	local side n kinds=(rc6_256gcm16 camellia256ccm16 rc6_128gcm16 aes128gcm16)
 
-	SETTINGS=$'send_vendor_id = yes\ndos_protection = no' ipsec_prepare rc6_256gcm16
+	# Logging in the middle of adding an SA gives another thread its turn.
+	SETTINGS=$'send_vendor_id = yes\ndos_protection = no\nfilelog { stderr { knl = 2 } }' \
+		ipsec_prepare rc6_256gcm16
 	for side in left right; do
 		for n in {1..16}; do
 			on "$side" ip address add "10.${HOST[$side]}.$n.1/32" dev lo
