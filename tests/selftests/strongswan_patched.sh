@@ -15,6 +15,13 @@ against_unpatched()
 	"${@:2}"
 }
 
+patched_end_drops_hmac()
+{
+	ipsec_tunnel rc6_256gcm16-sha256 rc6_256gcm16
+	assert_sas gcm 256
+	check_traffic 1400
+}
+
 # logged_key NAME: a key of the IKE SA, from the hex dump in the left's log.
 logged_key()
 {
@@ -77,6 +84,8 @@ done
 run_test "unpatched responder: GCM falls to CTR" against_unpatched right falls_to_ctr right
 run_test "unpatched responder: gcm, rekeying with PFS and ESN" \
 	against_unpatched right with OPTIONS=-x25519-esn negotiated gcm check_rekeying 2
+run_test "unpatched responder: gcm, whose HMAC the patched end drops" \
+	against_unpatched right patched_end_drops_hmac
 run_test "unpatched responder: gcm with an HMAC is refused" \
 	against_unpatched right gcm_with_integrity right
 run_test "unpatched initiator: gcm with an HMAC is refused" \
