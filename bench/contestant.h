@@ -61,8 +61,8 @@ struct contestant {
 };
 
 /*
- * Enter an encryptor before its decryptor. The first entry for a mode with
- * "rc6" in its name gives the answers that all later ones must match.
+ * Enter an encryptor before its decryptor. The first entry for a cipher and
+ * mode gives the answers that all later ones must match.
  */
 void enter(const char *name, enum mode mode, bool decrypt, run_fn *run, void *context);
 void require(bool condition, const char *what);

@@ -1,118 +1,109 @@
 #!/usr/bin/env python3
 # SPDX-License-Identifier: GPL-2.0
-"""Turn the samples of ipsec/measure.sh into tables and CSV."""
+"""Turn the samples of ipsec/measure.sh into tables, CSV and the data for a plot."""
 
 import argparse
-import csv
-from collections import defaultdict
-from dataclasses import dataclass, field
+from itertools import combinations
 from pathlib import Path
 from statistics import median
 
-from table import cpu_name, print_table
+import samples
+from figures import PACKET_BYTES
+from samples import Key, Results
+from table import print_table
 
+COLUMNS = "contestant,traffic,sas,median_pps,min_pps,max_pps,median_mbps,driver,best_pps"
 BY_SAS = {"mix-sending": "sending only", "mix-both-ends": "both ends"}
-TABLE_AES_GCM = "gcm_base(ctr(aes-generic),ghash-generic)"
-KERNELS = {
-    "uml": "User-Mode Linux, which saves no FPU state and has no AES-NI, SHA or CLMUL drivers",
-    "6.12": "Debian's 6.12 under KVM",
-    "running": "the running kernel",
+FULL_SIZE = 1400
+# ESP encrypts two more bytes, and pads that to a multiple of four.
+FULL_SIZE_ENCRYPTED = 1404
+PLOTTED = {
+    "null": "No cipher",
+    "rc6-gcm": "RC6-GCM",
+    "rc6-gcm-generic": "RC6-GCM",
+    "chacha20-poly1305": "ChaCha20-Poly1305",
+    "aes-gcm": "AES-GCM",
+    "rc6-ctr": "RC6-CTR with HMAC",
+    "rc6-cbc": "RC6-CBC with HMAC",
+    "aes-cbc": "AES-CBC with HMAC",
+    "serpent-cbc": "Serpent-CBC with HMAC",
 }
 
 
-@dataclass
-class Series:
-    driver: str = ""
-    pps: list[float] = field(default_factory=list)
-    mbps: list[float] = field(default_factory=list)
-
-    def spread(self) -> str:
-        """Half the range, as a share of the median."""
-        return f"±{50 * (max(self.pps) - min(self.pps)) / median(self.pps):.0f}%"
-
-
-# By contestant, traffic and number of SAs.
-Results = dict[tuple[str, str, int], Series]
-
-
-def read_samples(path: Path) -> Results:
-    results: Results = defaultdict(Series)
-    with path.open() as file:
-        for row in csv.DictReader(file):
-            series = results[row["contestant"], row["traffic"], int(row["sas"])]
-            series.driver = row["driver"]
-            series.pps.append(1e6 * int(row["packets"]) / int(row["microseconds"]))
-            series.mbps.append(8 * int(row["bytes"]) / int(row["microseconds"]))
-    return dict(results)
-
-
 def write_csv(results: Results, path: Path) -> None:
-    with path.open("w") as file:
-        print("contestant,traffic,sas,median_pps,min_pps,max_pps,median_mbps,driver", file=file)
-        writer = csv.writer(file, lineterminator="\n")
-        for key, series in results.items():
-            figures = median(series.pps), min(series.pps), max(series.pps), median(series.mbps)
-            writer.writerow([*key, *(f"{figure:.1f}" for figure in figures), series.driver])
+    rows: list[list[str | int | float]] = [[*COLUMNS.split(",")]]
+    for key, series in results.items():
+        pps = series.means
+        mbps = median(pps) * series.bytes_each * 8 / 1e6
+        rows.append([*key, median(pps), min(pps), max(pps), mbps, series.driver, series.best])
+    samples.write_rows(path, rows)
 
 
-def print_by_size(results: Results) -> None:
-    drivers = {name: series.driver for (name, kind, _), series in results.items() if kind == "mix"}
-    kinds = list(dict.fromkeys(kind for _, kind, _ in results if kind not in BY_SAS))
-    heading = ["contestant", *(f"{kind} B" if kind.isdigit() else kind for kind in kinds)]
-    packets, bits = [heading], [heading]
-    for name in drivers:
-        row = [results[name, kind, 1] for kind in kinds]
-        packets.append([name, *(f"{median(s.pps) / 1000:.0f} {s.spread()}" for s in row)])
-        bits.append([name, *(f"{median(s.mbps):.0f}" for s in row)])
-    print_table("Drivers", [["contestant", "driver"], *map(list, drivers.items())], text_columns=2)
-    print_table("Thousands of packets a second: median, and half the range", packets)
-    print_table("Mbit/s of inner packets (for TCP, of payload): median", bits)
+def write_plot_data(results: Results, sizes: list[str], path: Path) -> None:
+    """A column of Mbit/s for each curve, headed by its label."""
+    drivers = samples.drivers_of(results, PLOTTED)
+    labels = [samples.describe(PLOTTED[name], driver) for name, driver in drivers.items()]
+    rows = [
+        [size, *(f"{results[Key(name, size, 1)].best * int(size) * 8e-6:.1f}" for name in drivers)]
+        for size in sizes
+    ]
+    samples.write_rows(path, [["bytes", *labels], *rows])
+
+
+def print_by_size(results: Results, names: list[str], loads: list[str]) -> None:
+    heading = ["contestant", *(f"{load} B" if load.isdigit() else load for load in loads)]
+    packets, ratios, bits = [heading], [heading], [heading]
+    for name in names:
+        keys = [Key(name, load, 1) for load in loads]
+        row = [results[key] for key in keys]
+        packets.append([name, *(f"{series.best / 1000:.0f}" for series in row)])
+        ratios.append([name, *(f"{samples.over_null(results, key):.2f}" for key in keys)])
+        bits.append([name, *(f"{series.best * series.bytes_each * 8e-6:.0f}" for series in row)])
+    print_table("Thousands of packets a second; one core encrypts and decrypts each", packets)
+    print_table("Speed over the null cipher's", ratios)
+    print_table("Mbit/s of inner packets (for TCP, of payload)", bits)
 
 
 def print_by_sas(results: Results) -> None:
-    rows = [["timed", "contestant", "SAs", "thousands a second", "ns a packet", "over 1 SA"]]
-    for (name, kind, sas), series in results.items():
-        if kind in BY_SAS:
-            cost = 1e9 / median(series.pps)
-            extra = cost - 1e9 / median(results[name, kind, 1].pps)
-            rate = f"{median(series.pps) / 1000:.0f} {series.spread()}"
-            rows.append([BY_SAS[kind], name, str(sas), rate, f"{cost:.0f}", f"{extra:+.0f}"])
-    print_table("The mix, with each packet on a random SA", rows, text_columns=2)
+    rows = [["timed", "SAs", "null", "rc6-gcm", "rc6-gcm over null"]]
+    for key, series in results.items():
+        if key.load in BY_SAS and key.contestant != "null":
+            costs = (1e9 / s.best for s in (results[key._replace(contestant="null")], series))
+            ratio = f"{samples.over_null(results, key):.2f}"
+            rows.append([BY_SAS[key.load], str(key.size), *(f"{ns:.0f}" for ns in costs), ratio])
+    print_table("Nanoseconds a packet of the mix, each on another SA; and speed", rows)
 
 
-def print_targets(results: Results) -> None:
-    # Where AES has only tables to begin with, there is no separate contestant.
-    tables = next((key[0] for key, s in results.items() if TABLE_AES_GCM in s.driver), "")
-    rows = [["RC6-GCM", "over", "found", "target", "verdict"]]
-    for size, peer, target in (
-        ("1400", tables, 3.0),
-        ("1400", "null", 0.5),
-        ("64", "rc6-gcm-template", 1.0),
-    ):
-        ours, theirs = results.get(("rc6-gcm", size, 1)), results.get((peer, size, 1))
-        if ours and theirs and "rfc4106-gcm-rc6-" in ours.driver:
-            ratio = median(ours.pps) / median(theirs.pps)
-            found, verdict = f"{ratio:.2f}x", "met" if ratio >= target else "MISSED"
-        else:
-            found, verdict = "", "not measured"
-        rows.append([f"{size} B", peer or "table-based AES", found, f"{target}x", verdict])
-    print_table("Targets", rows, text_columns=2)
+def print_added_time(results: Results, args: argparse.Namespace) -> None:
+    key = Key("rc6-gcm", str(FULL_SIZE), 1)
+    encrypt, decrypt = (
+        samples.nanoseconds_alone(args, results[key].driver, "gcm", direction, PACKET_BYTES)
+        for direction in ("encrypt", "decrypt")
+    )
+    if encrypt and decrypt:
+        added = samples.nanoseconds_added(results, key)
+        alone = (encrypt + decrypt) * FULL_SIZE_ENCRYPTED
+        print(f"\nRC6-GCM adds {added:.0f} ns to a packet of {FULL_SIZE} bytes.", end=" ")
+        print(f"The cipher alone takes {alone:.0f} ns for both ends.")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("samples", type=Path)
-    parser.add_argument("csv", type=Path)
-    parser.add_argument("--kernel", choices=KERNELS, required=True)
-    args = parser.parse_args()
+    args = samples.parse_arguments(__doc__)
+    results = samples.read_samples(args.samples)
+    names = list(dict.fromkeys(key.contestant for key in results))
+    loads = list(dict.fromkeys(key.load for key in results if key.load not in BY_SAS))
+    sizes = sorted(filter(str.isdigit, loads), key=int)
 
-    results = read_samples(args.samples)
     write_csv(results, args.csv)
-    print(f"CPU: {cpu_name()}.\nKernel: {KERNELS[args.kernel]}.")
-    print("One core encrypts, forwards and decrypts each packet.")
-    print_by_size(results)
+    write_plot_data(results, sizes, args.plot_data)
+    samples.print_set_up(args.kernel, samples.drivers_of(results, names))
+    print_by_size(results, names, loads)
     print_by_sas(results)
-    print_targets(results)
+    print_added_time(results, args)
+    pairs = [(name, small, large) for name in names for small, large in combinations(sizes, 2)]
+    samples.print_doubts(
+        results, ((Key(n, large, 1), Key(n, small, 1)) for n, small, large in pairs)
+    )
 
 
 if __name__ == "__main__":

@@ -3,14 +3,13 @@
 #
 # "make bench-model": build the code for both architectures, for model.py to read.
 
-# shellcheck source=scripts/lib.sh
-. "$(dirname "$0")/../scripts/lib.sh"
+# shellcheck source=bench/lib.sh
+. "$(dirname "$0")/lib.sh"
 
 require_x86_host "make bench-model"
 "$TOP/scripts/host-tools.sh" bench model
-lock "$WORK/bench"
-logged "$WORK/bench.log" make -C "$TOP/bench/user" -j"$(nproc)" O="$WORK/bench"
+build_user_bench
 library=$WORK/bench/arm64/librc6.a
 logged "$WORK/bench.log" make -C "$TOP/user" -f core.mk O="${library%/*}" \
 	CC="${ARM64_TOOLS}gcc" AR="${ARM64_TOOLS}ar" "$library"
-"$TOP/bench/model.py" "$WORK/bench/bench" "$library"
+"$TOP/bench/model.py" "$USER_BENCH" "$library"

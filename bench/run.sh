@@ -8,15 +8,12 @@
 #   KERNEL=running   time in this machine's kernel, which loads our modules into
 #                    it, and not in User-Mode Linux, which only x86 has
 
-# shellcheck source=scripts/lib.sh
-. "$(dirname "$0")/../scripts/lib.sh"
+# shellcheck source=bench/lib.sh
+. "$(dirname "$0")/lib.sh"
 
 if [[ $(uname -m) == x86_64 ]]; then kernel=uml; else kernel=none; fi
-case ${QUICK:-0} in
-0) rounds=500 kernel=${KERNEL:-$kernel} ;;
-1) rounds=100 kernel=none ;;
-*) die "QUICK must be 0 or 1, not '$QUICK'" ;;
-esac
+rounds=500 kernel=${KERNEL:-$kernel}
+((!QUICK)) || rounds=100 kernel=none
 [[ $kernel =~ ^(uml|running|none)$ ]] || die "KERNEL must be uml or running, not '$kernel'"
 [[ $kernel != running ]] || ((EUID == 0)) || die "KERNEL=running needs root"
 [[ $kernel != uml ]] || require_x86_host KERNEL=uml
@@ -43,16 +40,13 @@ time_in_running()
 }
 
 "$TOP/scripts/host-tools.sh" bench ${PLOT:+plot}
-lock "$WORK/bench"
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
+build_user_bench
+make_scratch
 
-say "Building the benchmark"
-logged "$WORK/bench.log" make -C "$TOP/bench/user" -j"$(nproc)" O="$WORK/bench"
 say "Timing in user space"
-"$WORK/bench/bench" "$rounds" >"$scratch/csv"
+"$USER_BENCH" -c "$scratch/clock" "$rounds" >"$scratch/csv"
 [[ $kernel == none ]] || "time_in_$kernel" >>"$scratch/csv"
 
 [[ -z ${CSV:-} ]] || cat "$scratch/csv" >"$CSV"
 [[ -z ${PLOT:-} ]] || gnuplot -c "$TOP/bench/by-size.gnuplot" "$scratch/csv" "$PLOT"
-"$TOP/bench/report.py" --kernel "$kernel" "$@" "$scratch/csv"
+"$TOP/bench/report.py" --kernel "$kernel" --clock "$(<"$scratch/clock")" "$@" "$scratch/csv"

@@ -1,8 +1,8 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# Usage: measure.sh ROUNDS PACKETS HELPERS-DIR SAMPLES.csv
-# As root: measure ESP between two namespaces of this kernel.
+# Usage: measure.sh ROUNDS TURNS DIR
+# As root: measure ESP between two namespaces of this kernel. DIR has the helper programs.
 #
 #	        left                           right
 #	client -> lan -> encrypt -> wan --- wan -> decrypt -> sink
@@ -10,16 +10,12 @@
 # One CPU does all of it, so a figure covers both ends. Contestant N has its own
 # child SA, between 10.1.N.0/24 and 10.2.N.0/24; all are up at the same time.
 
-set -eu -o pipefail
-lib=$(dirname "$0")/../../tests/lib
-# shellcheck source=tests/lib/ktap.sh
-. "$lib/ktap.sh"
-# shellcheck source=tests/lib/drivers.sh
-. "$lib/drivers.sh"
+# shellcheck source=bench/measure-lib.sh
+. "$(dirname "$0")/../measure-lib.sh"
 # shellcheck source=tests/lib/ipsec.sh
-. "$lib/ipsec.sh"
+. "$TEST_LIB/ipsec.sh"
 
-rounds=$1 packets=$2 helpers=$3 samples=$4
+helpers=$3
 
 # Name, proposal, and the driver if it is not to be the kernel's choice. There
 # CTR, SHA and GHASH stand for the kernel's best drivers of those.
@@ -40,23 +36,10 @@ serpent-cbc         serpent256-sha256
 twofish-cbc         twofish256-sha256'
 SIZES=(40 64 128 342 560 1024 1400)
 SA_COUNTS=(1 100 10000)
-MIX_MEAN_SIZE=342
 LAN_MAC=02:00:00:00:01:01
+ESP_ALGORITHMS='^(seqiv|echainiv|authenc)[(]'
 
 names=() drivers=()
-
-progress()
-{
-	echo "==> $*" >&2
-}
-
-# driver_gained TABLE: the outermost ESP driver with more users than in TABLE.
-driver_gained()
-{
-	crypto_drivers | awk 'NR == FNR { before[$2] = $4; next }
-		$1 ~ /^(seqiv|echainiv|authenc)\(/ && $4 > 0 && $4 > before[$2] &&
-		length($2) > length(found) { found = $2 } END { print found }' <(echo "$1") -
-}
 
 set_up_network()
 {
@@ -117,7 +100,7 @@ bring_up()
 	fi
 	before=$(crypto_drivers)
 	swan left --initiate --child "child$1" --timeout 60 >/dev/null || status=$?
-	driver_gained "$before"
+	driver_gained "$before" "$ESP_ALGORITHMS"
 	[[ -z $wanted ]] || "$helpers/set_priority" "$wanted" "$priority"
 	return $status
 }
@@ -138,68 +121,40 @@ bring_up_contestants()
 	done < <(sed 1d <<<"$CONTESTANTS")
 }
 
-# packets_sent SIDE DEVICE
-packets_sent()
+# cell NAME DRIVER TRAFFIC SAS SOURCE DESTINATION: a line for time_traffic, in the
+# current namespaces. Each SA has one address.
+cell()
 {
-	local fields
+	local exit_side=right exit_device=sink
 
-	while read -ra fields; do
-		[[ ${fields[0]} != "$2:" ]] || echo "${fields[10]}"
-	done < <(on "$1" cat /proc/net/dev)
+	[[ $3 != mix-sending ]] || exit_side=left exit_device=wan
+	echo "$1,\"$2\",$3,$4 ${3%%-*} $5 $6 $4" \
+		"/run/netns/${NETNS[left]}" "/run/netns/${NETNS[$exit_side]}" $exit_device
 }
 
-# record NAME DRIVER TRAFFIC SAS PACKETS BYTES MICROSECONDS
-record()
+# time_cells TITLE TURNS: those in the file "cells".
+time_cells()
 {
-	printf '%s,"%s",%s,%s,%s,%s,%s\n' "$@" >>"$samples"
-}
+	local round
 
-# burst NAME DRIVER TRAFFIC SAS SOURCE DESTINATION: to one address for each SA.
-burst()
-{
-	local size=${3%%-*} exit=(right sink) count time
-
-	[[ $3 != mix-sending ]] || exit=(left wan)
-	count=$(packets_sent "${exit[@]}")
-	time=$(on left "$helpers/send_packets" client "$packets" "$size" "$5" "$6" "$4")
-	count=$(($(packets_sent "${exit[@]}") - count))
-
-	((count * 100 >= packets * 99)) || fail "$1 delivered $count of $packets packets"
-	record "$1" "$2" "$3" "$4" $count $((count * ${size/mix/$MIX_MEAN_SIZE})) "$time"
-}
-
-# Counts full packets of 1400 bytes, and the bytes of their payload.
-tcp_transfer()
-{
-	local n=$1 mss=1360 bytes time
-
-	read -r bytes time < <(
-		on left iperf3 -B "10.1.$n.1" -c "10.2.$n.1" -M $mss -n $((packets * 4000)) -J |
-		awk -F '[:,]' '/sum_received/ { end = 1 }
-			end && /"seconds"/ { time = $2 * 1e6 }
-			end && /"bytes"/ { printf "%d %d\n", $2, time; end = 0 }')
-	record "${names[n]}" "${drivers[n]}" tcp 1 $((bytes / (mss - 12))) "$bytes" "$time"
+	for ((round = 1; round <= rounds; round++)); do
+		progress "$1, round $round of $rounds"
+		"$helpers/time_traffic" "$2" <"$SCRATCH/cells" | sed "s/^/$round,/" >>"$samples"
+	done
 }
 
 measure_by_size()
 {
-	local round traffic n
+	local traffic n host
 
-	nsenter --net="/run/netns/${NETNS[right]}" iperf3 --server &>/dev/null &
-	defer stop_process $!
-	for ((round = 1; round <= rounds; round++)); do
-		progress "Packet sizes, round $round of $rounds"
-		for traffic in "${SIZES[@]}" mix tcp; do
-			for n in "${!names[@]}"; do
-				if [[ $traffic == tcp ]]; then
-					tcp_transfer "$n"
-				else
-					burst "${names[n]}" "${drivers[n]}" "$traffic" 1 \
-						"10.1.$n.2" "10.2.$n.2"
-				fi
-			done
+	for traffic in "${SIZES[@]}" mix tcp; do
+		# TCP runs between the gateways themselves.
+		[[ $traffic == tcp ]] && host=1 || host=2
+		for n in "${!names[@]}"; do
+			cell "${names[n]}" "${drivers[n]}" "$traffic" 1 "10.1.$n.$host" "10.2.$n.$host"
 		done
-	done
+	done >"$SCRATCH/cells"
+	time_cells "Packet sizes" "$turns"
 }
 
 # add_sas NAME COUNT TRAFFIC: one for each of the first COUNT hosts of 10.2.128.0/17.
@@ -232,39 +187,26 @@ add_sas()
 # So each set of SAs has its own namespaces, and sending is also timed alone.
 measure_by_sas()
 {
-	local sets=() traffic name count before driver set round
+	local traffic name count before
 
 	progress "Adding SAs"
 	for traffic in mix-sending mix-both-ends; do
-		for name in null rc6-gcm; do
-			for count in "${SA_COUNTS[@]}"; do
+		for count in "${SA_COUNTS[@]}"; do
+			for name in null rc6-gcm; do
 				set_up_network
 				before=$(crypto_drivers)
 				add_sas $name "$count" $traffic
-				driver=$(driver_gained "$before")
-				sets+=("$name $driver $traffic $count ${NETNS[left]} ${NETNS[right]}")
+				cell $name "$(driver_gained "$before" "$ESP_ALGORITHMS")" $traffic \
+					"$count" 10.1.0.2 10.2.128.0
 			done
 		done
-	done
-	for ((round = 1; round <= rounds; round++)); do
-		progress "Many SAs, round $round of $rounds"
-		for set in "${sets[@]}"; do
-			read -r name driver traffic count 'NETNS[left]' 'NETNS[right]' <<<"$set"
-			# The first packet on an SA looks it up the slow way.
-			((round > 1)) || on left "$helpers/send_packets" client $((5 * count)) 40 \
-				10.1.0.2 10.2.128.0 "$count" >/dev/null
-			burst "$name" "$driver" "$traffic" "$count" 10.1.0.2 10.2.128.0
-		done
-	done
+	done >"$SCRATCH/cells"
+	time_cells "Many SAs" "$turns"
 }
 
-ktap_start >/dev/null
+start_measuring aesni_intel ghash_clmulni_intel ghash_generic sha256_ssse3 \
+	{chacha,poly1305}_{x86_64,neon} serpent_avx2 twofish_avx_x86_64
 xfrm_learn_rc6
-# A guest has no udev to load these, and the peers would get their slow built-in drivers.
-for module in aesni_intel ghash_clmulni_intel ghash_generic sha256_ssse3; do
-	modprobe -q $module || true
-done
-echo contestant,driver,traffic,sas,packets,bytes,microseconds >"$samples"
 
 progress "Bringing up tunnels"
 set_up_network

@@ -11,9 +11,9 @@ $(O)/bench:
 include ../../user/core.mk
 
 $(O)/bench: $(OBJECTS) $(RC6_LIB)
-	$(CXX) $(LDFLAGS) -o $@ $^ -lcrypto++ -lgcrypt -ltomcrypt -ldl
+	$(CXX) $(LDFLAGS) -o $@ $^ -lcrypto++ -ltomcrypt -ldl
 
-$(O)/%.o: %.c $(wildcard ../*.h) $(RC6_HEADERS)
+$(O)/%.o: %.c $(wildcard *.h ../*.h) $(RC6_HEADERS)
 	@mkdir -p $(@D)
 	$(CC) $(RC6_CPPFLAGS) -D_GNU_SOURCE $(WARNINGS) $(CFLAGS) -c -o $@ $<
 

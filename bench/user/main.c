@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Usage: bench ROUNDS [NAME-PART]
+ * Usage: bench [-c CLOCK-FILE] ROUNDS [NAME-PART]
  *
  * Times every contestant at every size and writes CSV. Each round takes one
  * short sample of each, so that a busy moment or a change of clock speed hits
- * them all alike. The output of every sample is checked.
+ * them all alike. The output of every sample is checked. CLOCK-FILE gets the
+ * cycles in a second.
  */
 
 #include <err.h>
@@ -12,6 +13,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "../contestant.h"
 #include "../timer.h"
@@ -63,7 +65,13 @@ static void *allocate(size_t size)
 
 static bool same_cipher(const char *a, const char *b)
 {
-	return !strcmp(a, b) || (strstr(a, "rc6") && strstr(b, "rc6"));
+	static const char * const shared[] = { "rc6", "aes128", "aes256", "chacha20" };
+	size_t i;
+
+	for (i = 0; i < ARRAY_SIZE(shared); i++)
+		if (strstr(a, shared[i]) && strstr(b, shared[i]))
+			return true;
+	return !strcmp(a, b);
 }
 
 /* The expected ciphertext comes from the first contestant with this cipher, mode and size. */
@@ -183,16 +191,31 @@ static void fill(uint8_t *buffer, size_t len)
 		*buffer++ = random();
 }
 
+static void write_clock(const char *path, double hertz)
+{
+	FILE *file = fopen(path, "w");
+
+	if (!file || fprintf(file, "%.0f\n", hertz) < 0 || fclose(file))
+		err(1, "cannot write to %s", path);
+}
+
 int main(int argc, char **argv)
 {
 	unsigned long long calibration = ULLONG_MAX;
+	struct moment start = this_moment();
+	const char *clock_path = NULL;
 	unsigned int round, i;
+	int option;
 
-	if (argc < 2 || argc > 3 || atoi(argv[1]) < 1)
-		errx(2, "usage: bench ROUNDS [NAME-PART]");
-	rounds = atoi(argv[1]);
-	if (argc == 3)
-		wanted = argv[2];
+	while ((option = getopt(argc, argv, "c:")) == 'c')
+		clock_path = optarg;
+	argc -= optind;
+	argv += optind;
+	if (option != -1 || argc < 1 || argc > 2 || atoi(argv[0]) < 1)
+		errx(2, "usage: bench [-c CLOCK-FILE] ROUNDS [NAME-PART]");
+	rounds = atoi(argv[0]);
+	if (argc == 2)
+		wanted = argv[1];
 
 	plaintext = allocate(MAX_BYTES);
 	output = allocate(MAX_BYTES + BENCH_TAG_SIZE);
@@ -219,6 +242,8 @@ int main(int argc, char **argv)
 		}
 	}
 
+	if (clock_path)
+		write_clock(clock_path, CALIBRATION_CYCLES / (calibration * seconds_a_tick(start)));
 	puts("implementation,mode,direction,bytes,best_cpb,median_cpb");
 	for (i = 0; i < ncells; i++)
 		if (is_timed(&cells[i]))

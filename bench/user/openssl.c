@@ -2,11 +2,10 @@
 /*
  * OpenSSL's AES and ChaCha20-Poly1305.
  *
- * OpenSSL reads its CPU mask once, as it loads. To time AES with and without
- * AES-NI in one process, we load two copies of it into separate namespaces.
+ * OpenSSL reads its CPU mask once, as it loads. To time it as lesser CPUs would
+ * run it, in one process, we load a copy for each mask.
  */
 
-#include <dlfcn.h>
 #include <openssl/evp.h>
 #include <openssl/opensslv.h>
 #include <stdio.h>
@@ -14,9 +13,12 @@
 #include <string.h>
 
 #include "../contestant.h"
+#include "library.h"
 
 #define LIBRARY		"libcrypto.so." OPENSSL_MSTR(OPENSSL_SHLIB_VERSION)
 #define WITHOUT_AESNI	"~0x200000000000000:~0"
+/* This also takes away PCLMULQDQ, AVX and all that CPUID's leaf 7 lists. */
+#define SSSE3_ONLY	"~0x1200000200000000:0"
 
 struct openssl {
 	typeof(EVP_CIPHER_CTX_ctrl) *ctrl;
@@ -35,19 +37,10 @@ struct job {
 	bool decrypt;
 };
 
-static void *symbol(void *library, const char *name)
-{
-	void *address = dlsym(library, name);
-
-	require(address, name);
-	return address;
-}
-
 static struct openssl load(Lmid_t namespace)
 {
-	void *library = dlmopen(namespace, LIBRARY, RTLD_NOW);
+	void *library = load_library(namespace, LIBRARY);
 
-	require(library, "loading " LIBRARY);
 	return (struct openssl){
 		symbol(library, "EVP_CIPHER_CTX_ctrl"),
 		symbol(library, "EVP_CIPHER_CTX_new"),
@@ -129,6 +122,18 @@ static void enter_aes(struct openssl ssl, const char *name, int bits)
 	}
 }
 
+#ifdef __x86_64__
+static struct openssl load_masked(const char *mask)
+{
+	struct openssl ssl;
+
+	setenv("OPENSSL_ia32cap", mask, 1);
+	ssl = load(LM_ID_NEWLM);
+	require(strstr(ssl.info(OPENSSL_INFO_CPU_SETTINGS), mask), "masking OpenSSL's CPU");
+	return ssl;
+}
+#endif
+
 void enter_openssl(void)
 {
 	struct openssl ssl = load(LM_ID_BASE);
@@ -138,10 +143,14 @@ void enter_openssl(void)
 	enter_cipher(ssl, "openssl-chacha20", MODE_POLY1305, "ChaCha20-Poly1305");
 
 #ifdef __x86_64__
-	setenv("OPENSSL_ia32cap", WITHOUT_AESNI, 1);
-	ssl = load(LM_ID_NEWLM);
-	require(strstr(ssl.info(OPENSSL_INFO_CPU_SETTINGS), WITHOUT_AESNI), "masking AES-NI");
+	ssl = load_masked(WITHOUT_AESNI);
 	enter_aes(ssl, "openssl-aes128-noaesni", 128);
 	enter_aes(ssl, "openssl-aes256-noaesni", 256);
+
+	ssl = load_masked(SSSE3_ONLY);
+	enter_cipher(ssl, "openssl-aes128-ssse3", MODE_XTS, "AES-128-XTS");
+	enter_cipher(ssl, "openssl-aes256-ssse3", MODE_XTS, "AES-256-XTS");
+	enter_cipher(ssl, "openssl-aes256-ssse3", MODE_GCM, "AES-256-GCM");
+	enter_cipher(ssl, "openssl-chacha20-ssse3", MODE_POLY1305, "ChaCha20-Poly1305");
 #endif
 }

@@ -1,0 +1,74 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2034
+#
+# Shared by the benchmarks' scripts. "make bench-ipsec" and "make bench-disk" take
+# these from the environment:
+#   QUICK=1          fewer samples
+#   CSV=file         where the figures go (build/TARGET.csv)
+#   PLOT=file.svg    where the plot goes (build/TARGET.svg)
+#   KERNEL=running   use this machine's kernel and its installed modules; the default
+#                    is stock 6.12 if KVM works, and otherwise "uml"
+
+# shellcheck source=scripts/lib.sh
+. "$(dirname "${BASH_SOURCE[0]}")/../scripts/lib.sh"
+
+USER_BENCH=$WORK/bench/bench
+[[ ${QUICK:=0} == [01] ]] || die "QUICK must be 0 or 1, not '$QUICK'"
+
+# This also keeps other benchmarks waiting until the script ends.
+build_user_bench()
+{
+	lock "$WORK/bench"
+	say "Building the benchmark"
+	logged "$WORK/bench.log" make -C "$TOP/bench/user" -j"$(nproc)" O="$WORK/bench"
+}
+
+make_scratch()
+{
+	scratch=$(mktemp -d)
+	trap 'rm -rf "$scratch"' EXIT
+}
+
+# start_end_to_end TARGET: check the variables, and set kernel, csv, plot and scratch.
+start_end_to_end()
+{
+	kernel=${KERNEL:-}
+	[[ $kernel =~ ^(uml|running)?$ ]] || die "KERNEL must be uml or running, not '$kernel'"
+	[[ $kernel != running ]] || ((EUID == 0)) || die "KERNEL=running needs root"
+	[[ $kernel == running ]] || require_x86_host "make $1, without KERNEL=running,"
+	[[ -n ${CSV:-} && -n ${PLOT:-} ]] || mkdir -p "$TOP/build"
+	csv=${CSV:-$TOP/build/$1.csv} plot=${PLOT:-$TOP/build/$1.svg}
+	require_writable "$csv" "$plot"
+
+	"$TOP/scripts/host-tools.sh" bench plot
+	if [[ -z $kernel ]]; then
+		"$TOP/scripts/host-tools.sh" guest
+		[[ $("$TOP/scripts/accelerator.sh") == kvm ]] && kernel=6.12 || kernel=uml
+	fi
+	build_user_bench
+	make_scratch
+}
+
+# measure PART SCRIPT ARGUMENT...: run a script of ours as root in the chosen kernel.
+# A guest gets PART. The script's last argument is the scratch folder, as it sees it.
+# Then time the cipher alone, for the report to compare with.
+measure()
+{
+	if [[ $kernel == running ]]; then
+		"$TOP/$2" "${@:3}" "$scratch"
+	else
+		"$TOP/scripts/guest.sh" -k "$kernel" -w "$1" -o "$scratch" -t 3600 "${@:2}" /out
+	fi
+	say "Timing the cipher alone"
+	"$USER_BENCH" -c "$scratch/clock" 200 rc6- >"$scratch/alone.csv"
+}
+
+# report REPORT.py PLOT.gnuplot
+report()
+{
+	"$TOP/bench/$1" --kernel "$kernel" --alone "$scratch/alone.csv" \
+		--clock "$(<"$scratch/clock")" --plot-data "$scratch/plot.dat" \
+		"$scratch/samples.csv" "$csv"
+	gnuplot -c "$TOP/bench/$2" "$scratch/plot.dat" "$plot"
+	say "Wrote $csv and $plot"
+}

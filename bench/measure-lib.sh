@@ -1,0 +1,42 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+#
+# Shared by the scripts that run in the measured kernel, as "measure.sh ROUNDS TURNS DIR".
+# In each round, every contestant has that many turns. The samples go to DIR.
+
+set -eu -o pipefail
+TEST_LIB=$(dirname "${BASH_SOURCE[0]}")/../tests/lib
+# shellcheck source=tests/lib/ktap.sh
+. "$TEST_LIB/ktap.sh"
+# shellcheck source=tests/lib/drivers.sh
+. "$TEST_LIB/drivers.sh"
+
+# shellcheck disable=SC2034
+rounds=$1 turns=$2 samples=$3/samples.csv
+
+progress()
+{
+	echo "==> $*" >&2
+}
+
+# driver_gained TABLE ALGORITHMS: of the drivers whose algorithm matches, and that have
+# more users than in TABLE, the outermost.
+driver_gained()
+{
+	crypto_drivers | ALGORITHMS=$2 awk 'NR == FNR { before[$2] = $4; next }
+		$1 ~ ENVIRON["ALGORITHMS"] && $4 > 0 && $4 > before[$2] &&
+		length($2) > length(found) { found = $2 } END { print found }' <(echo "$1") -
+}
+
+# start_measuring MODULE...: a guest has no udev to load the modules for its CPU, and
+# without them the peers would get their slow built-in drivers.
+start_measuring()
+{
+	local module
+
+	ktap_start >/dev/null
+	for module; do
+		modprobe -q "$module" || true
+	done
+	echo round,contestant,driver,load,size,count,bytes,nanoseconds >"$samples"
+}
