@@ -59,7 +59,7 @@ def print_added_time(results: Results, args: argparse.Namespace) -> None:
         added = samples.nanoseconds_added(results, key) * size / results[key].bytes_each
         work = "decrypt" if direction == "read" else "encrypt"
         if alone := samples.nanoseconds_alone(args, results[key].driver, "xts", work, size):
-            rows.append([title, f"{added:.0f}", f"{alone * size:.0f}"])
+            rows.append([title, f"{added:.0f}", f"{alone:.0f}"])
     print_table("Nanoseconds a sector", rows)
 
 

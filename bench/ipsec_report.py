@@ -8,7 +8,6 @@ from pathlib import Path
 from statistics import median
 
 import samples
-from figures import PACKET_BYTES
 from samples import Key, Results
 from table import print_table
 
@@ -16,7 +15,7 @@ COLUMNS = "contestant,traffic,sas,median_pps,min_pps,max_pps,median_mbps,driver,
 BY_SAS = {"mix-sending": "sending only", "mix-both-ends": "both ends"}
 FULL_SIZE = 1400
 # ESP encrypts two more bytes, and pads that to a multiple of four.
-FULL_SIZE_ENCRYPTED = 1404
+ESP_BYTES = 1404
 PLOTTED = {
     "null": "No cipher",
     "rc6-gcm": "RC6-GCM",
@@ -77,12 +76,11 @@ def print_by_sas(results: Results) -> None:
 def print_added_time(results: Results, args: argparse.Namespace) -> None:
     key = Key("rc6-gcm", str(FULL_SIZE), 1)
     encrypt, decrypt = (
-        samples.nanoseconds_alone(args, results[key].driver, "gcm", direction, PACKET_BYTES)
+        samples.nanoseconds_alone(args, results[key].driver, "gcm", direction, ESP_BYTES)
         for direction in ("encrypt", "decrypt")
     )
     if encrypt and decrypt:
-        added = samples.nanoseconds_added(results, key)
-        alone = (encrypt + decrypt) * FULL_SIZE_ENCRYPTED
+        added, alone = samples.nanoseconds_added(results, key), encrypt + decrypt
         print(f"\nRC6-GCM adds {added:.0f} ns to a packet of {FULL_SIZE} bytes.", end=" ")
         print(f"The cipher alone takes {alone:.0f} ns for both ends.")
 

@@ -13,6 +13,7 @@
 . "$(dirname "${BASH_SOURCE[0]}")/../scripts/lib.sh"
 
 USER_BENCH=$WORK/bench/bench
+alone=()
 [[ ${QUICK:=0} == [01] ]] || die "QUICK must be 0 or 1, not '$QUICK'"
 
 # This also keeps other benchmarks waiting until the script ends.
@@ -49,25 +50,31 @@ start_end_to_end()
 	make_scratch
 }
 
+# time_alone NAME: our code in user space, for the report to compare with.
+time_alone()
+{
+	say "Timing the cipher alone"
+	"$USER_BENCH" -c "$scratch/clock" 300 rc6- >"$scratch/$1.csv"
+	alone+=(--alone "$scratch/$1.csv" "$(<"$scratch/clock")")
+}
+
 # measure PART SCRIPT ARGUMENT...: run a script of ours as root in the chosen kernel.
 # A guest gets PART. The script's last argument is the scratch folder, as it sees it.
-# Then time the cipher alone, for the report to compare with.
 measure()
 {
+	time_alone before
 	if [[ $kernel == running ]]; then
 		"$TOP/$2" "${@:3}" "$scratch"
 	else
 		"$TOP/scripts/guest.sh" -k "$kernel" -w "$1" -o "$scratch" -t 3600 "${@:2}" /out
 	fi
-	say "Timing the cipher alone"
-	"$USER_BENCH" -c "$scratch/clock" 200 rc6- >"$scratch/alone.csv"
+	time_alone after
 }
 
 # report REPORT.py PLOT.gnuplot
 report()
 {
-	"$TOP/bench/$1" --kernel "$kernel" --alone "$scratch/alone.csv" \
-		--clock "$(<"$scratch/clock")" --plot-data "$scratch/plot.dat" \
+	"$TOP/bench/$1" --kernel "$kernel" "${alone[@]}" --plot-data "$scratch/plot.dat" \
 		"$scratch/samples.csv" "$csv"
 	gnuplot -c "$TOP/bench/$2" "$scratch/plot.dat" "$plot"
 	say "Wrote $csv and $plot"

@@ -84,8 +84,14 @@ def parse_arguments(description: str) -> argparse.Namespace:
     parser.add_argument("samples", type=Path)
     parser.add_argument("csv", type=Path, help="where to write the figures")
     parser.add_argument("--kernel", choices=KERNELS, required=True)
-    parser.add_argument("--alone", type=Path, required=True, help="CSV of the ciphers alone")
-    parser.add_argument("--clock", type=float, required=True, help="its cycles in a second")
+    parser.add_argument(
+        "--alone",
+        nargs=2,
+        action="append",
+        required=True,
+        metavar=("CSV", "HERTZ"),
+        help="a run of the user-space benchmark, and its clock",
+    )
     parser.add_argument("--plot-data", type=Path, required=True, help="where to write that")
     return parser.parse_args()
 
@@ -125,12 +131,12 @@ def nanoseconds_added(results: Results, key: Key) -> float:
 def nanoseconds_alone(
     args: argparse.Namespace, driver: str, mode: str, direction: str, size: int
 ) -> float | None:
-    """For each byte, by the code of one of our drivers in user space. None for a template."""
+    """For one message, by the code of one of our drivers in user space. None for a template."""
     ours = re.search(rf"{mode}-(rc6-\w+)", driver)
     if not ours:
         return None
-    clock: float = args.clock
-    return 1e9 * read_figures(args.alone)[Cell(ours[1], mode, direction, size)] / clock
+    cell = Cell(ours[1], mode, direction, size)
+    return 1e9 * size * min(read_figures(Path(p))[cell] / float(hertz) for p, hertz in args.alone)
 
 
 def print_doubts(results: Results, easier: Iterable[tuple[Key, Key]] = ()) -> None:

@@ -60,7 +60,7 @@
 struct cell {
 	char *label, *kind, *exit_device;
 	in_addr_t source, destination;
-	unsigned int addresses, next_address;
+	unsigned int addresses, next_address, address_step;
 	int exit_netns, sender, receiver;
 	struct sockaddr_ll link;
 };
@@ -111,7 +111,7 @@ static void make_packet(struct packet *packet, unsigned int size, struct cell *c
 {
 	if (size < HEADERS_SIZE || size > MAX_SIZE)
 		errx(2, "a packet cannot have %u bytes", size);
-	cell->next_address = (cell->next_address + ADDRESS_STEP) % cell->addresses;
+	cell->next_address = (cell->next_address + cell->address_step) % cell->addresses;
 	*packet = (struct packet){
 		.ip = { .version = 4, .ihl = 5, .tot_len = htons(size), .ttl = 64,
 			.protocol = IPPROTO_UDP, .saddr = cell->source,
@@ -200,9 +200,14 @@ static void open_udp(struct cell *cell)
 		.sll_ifindex = if_nametoindex("client"), .sll_halen = ETH_ALEN, .sll_addr = PEER_MAC,
 	};
 	cell->sender = checked(socket(AF_PACKET, SOCK_DGRAM, 0), cell, "make a socket");
-	/* The first packet on an SA looks it up the slow way. */
+	/*
+	 * The first packet on an SA looks it up the slow way, and may put it on a list.
+	 * Filling that in order of address lets every later burst cover it evenly.
+	 */
+	cell->address_step = 1;
 	for (sent = 0; sent < cell->addresses; sent += BURST_PACKETS)
 		udp_burst(cell);
+	cell->address_step = ADDRESS_STEP;
 }
 
 /* Each buffer takes a whole burst, so that one thread can be both ends. */

@@ -42,6 +42,9 @@ static const size_t sizes[] = {
 /* Our assembly is also timed at these, which fall short of its narrowest pass. */
 static const size_t short_sizes[] = { 32, 47, 48, 80, 96, 112, 127 };
 
+/* What ESP encrypts for a packet of 1400 bytes. make bench-ipsec compares with it. */
+#define TUNNEL_BYTES	1404
+
 uint8_t bench_key[2 * BENCH_KEY_SIZE], bench_iv[16], bench_aad[BENCH_AAD_SIZE];
 
 static struct cell cells[MAX_CELLS];
@@ -133,10 +136,13 @@ void enter(const char *name, enum mode mode, bool decrypt, run_fn *run, void *co
 		    !strcmp(name, "libtomcrypt-rc6"))
 			add_cell(who, sizes[i]);
 	/* libtomcrypt is here to give the right answers. */
-	for (i = 0; i < ARRAY_SIZE(short_sizes); i++)
-		if ((mode == MODE_CTR || mode == MODE_XTS) &&
-		    (is_our_assembly(name) || !strcmp(name, "libtomcrypt-rc6")))
+	if (!is_our_assembly(name) && strcmp(name, "libtomcrypt-rc6"))
+		return;
+	if (mode == MODE_CTR || mode == MODE_XTS)
+		for (i = 0; i < ARRAY_SIZE(short_sizes); i++)
 			add_cell(who, short_sizes[i]);
+	if (mode == MODE_GCM)
+		add_cell(who, TUNNEL_BYTES);
 }
 
 static bool is_timed(const struct cell *cell)

@@ -66,7 +66,7 @@ report_on_disks()
 		1,rc6-xts,xts-rc6-avx2,{read,write},{512,4096},1,4096,{12288,"$1"} \
 		{2,3},rc6-xts,xts-rc6-avx2,{read,write},{512,4096},1,4096,{16384,49152} \
 		1,aes-xts,'xts(ecb(aes-generic))',{read,write},{512,4096},1,4096,8192 >"$SCRATCH/samples"
-	bench/disk_report.py --kernel uml --alone "$SCRATCH/alone" --clock 1e9 \
+	bench/disk_report.py --kernel uml --alone "$SCRATCH/alone" 1e9 \
 		--plot-data "$SCRATCH/plot" "$SCRATCH/samples" "$SCRATCH/csv"
 }
 
@@ -109,7 +109,8 @@ in_the_kernel()
 
 tunnels()
 {
-	make bench-ipsec QUICK=1 KERNEL=uml CSV="$SCRATCH/csv" PLOT="$SCRATCH/svg"
+	make bench-ipsec QUICK=1 KERNEL=uml CSV="$SCRATCH/csv" PLOT="$SCRATCH/svg" |
+		grep -E 'RC6-GCM adds -?[0-9]+ ns .* alone takes [0-9]+ ns'
 	assert_equal heading \
 		contestant,traffic,sas,median_pps,min_pps,max_pps,median_mbps,driver,best_pps \
 		"$(head -n 1 "$SCRATCH/csv")"
