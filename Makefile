@@ -6,8 +6,8 @@ KDIR ?= /lib/modules/$(shell uname -r)/build
 
 MAKEFLAGS += --no-print-directory
 
-.PHONY: modules clean help demo test test-all bench bench-ipsec bench-model lint
-.PHONY: rescue study
+.PHONY: modules clean help demo test test-all bench bench-disk bench-ipsec bench-model
+.PHONY: lint rescue study
 
 modules: ## build the modules for the running kernel, or for KDIR=
 	@test $(words $(CURDIR)) = 1 || { echo "The kernel cannot build modules in a path with spaces: move this checkout, or use 'make install'." >&2; exit 1; }
@@ -51,6 +51,9 @@ rescue: ## build rc6-rescue, which decrypts a volume without the module
 
 bench: ## time RC6 beside its peers; QUICK=1, CSV=file, PLOT=file.svg, KERNEL=running
 	@bench/run.sh
+
+bench-disk: ## measure dm-crypt beside other ciphers; takes the same variables
+	@bench/disk/run.sh
 
 bench-ipsec: ## measure tunnels by packet size; takes the same variables
 	@bench/ipsec/run.sh

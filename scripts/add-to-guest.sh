@@ -106,6 +106,11 @@ add_constant_time()
 	install -D -t "$root/usr/local/bin" "$build/constant-time"
 }
 
+add_fio()
+{
+	with_packages fio
+}
+
 add_vectors()
 {
 	[[ -z ${VECTORS:-} ]] || install -D -m 644 -t "$root/vectors" "$VECTORS"/*.txt

@@ -21,5 +21,5 @@ fi
 "$TOP/scripts/guest.sh" -k 6.12 -w strongswan scripts/guest/demo.sh
 
 echo
-echo "3. Speed of the same code, outside the guest"
+echo "3. Speed of the same code, outside the guest; make bench has more"
 QUICK=1 CSV='' PLOT='' "$TOP/bench/run.sh" --brief

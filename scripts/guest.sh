@@ -33,6 +33,7 @@ usage()
 	                vectors             a copy of \$VECTORS, if that is set
 	                build-tools         dpkg, DKMS, compilers and the kernel's headers
 	                constant-time       valgrind, and our test for it
+	                fio                 that program
 	                kselftest           the selftests, as a kernel tree installs them
 	  -o DIR      keep the guest's /out, which has its dmesg, in DIR
 	  -t SECONDS  time limit (1200)
