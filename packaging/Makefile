@@ -31,7 +31,7 @@ install:
 		install -D -m 644 ../$$file "$(DESTDIR)$(SOURCE)/$$file" || exit; \
 	done
 	ln -s "$(SHARE)" "$(DESTDIR)$(SOURCE)/install"
-	install -D -m 644 -t "$(DESTDIR)$(SHARE)" lib.sh ../tools/check/proc-crypto.sh
+	install -D -m 644 -t "$(DESTDIR)$(SHARE)" lib.sh volumes.sh ../tools/check/proc-crypto.sh
 	install -t "$(DESTDIR)$(SHARE)" dkms-setup initramfs-modules refresh-initramfs
 	$(call install_script,initramfs-tools-hook,$(INITRAMFS_HOOK))
 	$(call install_script,dracut-module-setup.sh,$(DRACUT_MODULE)/module-setup.sh)

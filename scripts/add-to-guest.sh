@@ -98,6 +98,20 @@ add_build_tools()
 	cp -al "$source" "$root/usr/src/strongswan"
 }
 
+# The guests' kernels come without these modules, so they are taken from the whole package.
+add_storage()
+{
+	local tools release whole
+
+	release=$(ls "$root/usr/lib/modules")
+	mapfile -t tools < <(packages guest-storage)
+	whole=$("$TOP/scripts/get-userland.sh" "$suite" "$arch" "${tools[@]}" "linux-image-$release")
+	rsync -a --link-dest="$whole" --exclude=/boot --exclude=/usr/lib/modules "$whole/" "$root"
+	cd "$whole"
+	cp -l --parents -t "$root" "usr/lib/modules/$release"/kernel/{fs/btrfs/*,drivers/md/{md-mod,raid1}.ko}
+	depmod -b "$root/usr" "$release"
+}
+
 add_constant_time()
 {
 	with_packages valgrind

@@ -32,6 +32,7 @@ usage()
 	                signing-keys        the debug kernel's key and another, in /keys
 	                vectors             a copy of \$VECTORS, if that is set
 	                build-tools         dpkg, DKMS, compilers and the kernel's headers
+	                storage             LVM, RAID and btrfs, for a stock 6.1
 	                constant-time       valgrind, and our test for it
 	                fio                 that program
 	                kselftest           the selftests, as a kernel tree installs them

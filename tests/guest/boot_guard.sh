@@ -24,13 +24,14 @@ make_volumes()
 
 listed_volumes()
 {
-	crypttab_volumes "$SCRATCH/crypttab" | comma_list
+	rc6_volumes | cut -f 1,2 | tr '\t' ' ' | comma_list
 }
 
 # reads CRYPTTAB EXPECTED
 reads()
 {
-	printf %b "$1" >"$SCRATCH/crypttab"
+	defer rm -f /etc/crypttab
+	printf %b "$1" >/etc/crypttab
 	assert_prints "$1" "$2" listed_volumes
 }
 
@@ -43,7 +44,11 @@ finds_luks_volumes()
 
 finds_devices_by_tag()
 {
-	reads "a UUID=$UUID\\nb UUID=\"$UUID\"\\nc LABEL=my\\\\040disk\\n" 'later a, later b, later c'
+	local tag
+
+	for tag in "UUID=$UUID" "UUID=\"$UUID\"" 'LABEL=my\\040disk'; do
+		reads "a $tag\\n" 'later a'
+	done
 }
 
 finds_plain_volumes()
@@ -85,6 +90,48 @@ sees_open_volumes()
 	open_volume /v/luks1 secret
 	assert_equal "with RC6 open" secret "$(open_volumes)"
 	reads 'secret /gone none luks\n' 'later secret'
+}
+
+# Each row is a file, what it holds, and the volumes that are then known. An LVM
+# volume is such a linear mapping; stacked_root.sh has the real one.
+finds_what_boots()
+{
+	local file text expected
+
+	open_volume /v/luks1 secret
+	dmsetup create logical --table '0 8 linear /dev/mapper/secret 0'
+	defer dmsetup remove logical
+	dmsetup mknodes
+	while IFS='|' read -r file text expected; do
+		(
+			clean_up_on_exit
+			put "$file" "$text"
+			assert_prints "$text" "$expected" listed_volumes
+		)
+	done <<-END
+	/etc/fstab|/dev/mapper/logical /home ext4|open secret
+	/etc/fstab|/dev/mapper/logical / ext4|boot secret
+	/etc/fstab|/dev/mapper/logical /usr ext4|boot secret
+	/etc/fstab|/dev/mapper/logical /var ext4 x-initrd.mount|boot secret
+	/proc/cmdline|quiet root=/dev/mapper/logical|boot secret
+	/proc/cmdline|resume=/dev/mapper/logical|boot secret
+	/etc/initramfs-tools/conf.d/resume|RESUME="/dev/mapper/logical"|boot secret
+	/etc/initramfs-tools/conf.d/resume|RESUME=none|open secret
+	/proc/cmdline|rd.luks.uuid=luks-$UUID|boot luks-$UUID, open secret
+	/proc/cmdline|rd.luks.uuid=$UUID rd.luks.name=$UUID=a|boot a, open secret
+	/etc/kernel/cmdline|cryptdevice=UUID=$UUID:a:allow-discards|boot a, open secret
+	/proc/cmdline|cryptopts=target=a,source=/v/luks2,luks|boot a, open secret
+	/proc/cmdline|cryptopts=source=/v/luks2 cryptopts=source=/v/aes|boot cryptroot, open secret
+	/proc/cmdline|rd.luks.uuid=0000|unknown luks-0000, open secret
+	/etc/crypttab|renamed $(losetup -nO NAME -j /v/luks1) none initramfs|boot secret
+	/usr/local/bin/findmnt|#!/bin/sh\necho zfs|boot secret
+	END
+}
+
+closed_root()
+{
+	put /etc/fstab '/dev/mapper/a / ext4'
+	reads 'a /v/luks2\nb /v/luks1' 'boot a, later b'
 }
 
 hook()
@@ -158,6 +205,8 @@ run_test "crypttab: volumes that the initramfs unlocks" tells_boot_from_later
 run_test "crypttab: absent disks" admits_ignorance
 run_test "crypttab: comments, escapes and other systems' line ends" reads_it_as_typed
 run_test "open volumes are told by their cipher" sees_open_volumes
+run_test "boot: by fstab, the resume device and the command line" finds_what_boots
+run_test "boot: a root that is closed, as from an installer" closed_root
 run_test "the hooks are given the module and its templates" hook_names_modules
 run_test "without the module, the hooks warn or stop" hook_is_as_loud_as_needed
 run_test "an open volume blocks removal, unless forced" guard_blocks_open

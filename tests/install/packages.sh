@@ -81,7 +81,7 @@ install_packages()
 
 installs()
 {
-	# In the container, no hook could find out which volume is the root.
+	# In the container, Debian's hook could not find out which volume is the root.
 	echo 'root /dev/vda none luks,initramfs' >"$ROOT/etc/crypttab"
 	echo '/dev/mapper/root / ext4 defaults 0 0' >"$ROOT/etc/fstab"
 	echo 'charon { send_vendor_id = yes }' >"$ROOT/etc/strongswan.d/vendor-id.conf"
@@ -96,9 +96,11 @@ boots()
 	mkdir "$SCRATCH/out"
 	mkfifo "$SCRATCH/keyboard"
 	cat >"$SCRATCH/out/more" <<-'END'
-	sed -i s/,initramfs// /etc/crypttab
+	mkdir /tmp/aside
+	mv /etc/{crypttab,fstab} /tmp/aside
 	/usr/share/rc6/initramfs-modules 9.9 || true
 	dpkg --remove --force-depends rc6-dkms || true
+	mv /tmp/aside/* /etc
 	echo MODULES=dep >/etc/initramfs-tools/conf.d/dep
 	mkinitramfs -o /out/initrd-dep
 	/usr/lib/ipsec/charon &
@@ -158,7 +160,7 @@ removal()
 	local before
 
 	before=$(initramfs_module 6.1)
-	assert_fails 'in /etc/crypttab use RC6: root' inside apt-get remove -y rc6-dkms
+	assert_fails 'needs RC6 to boot, for: root' inside apt-get remove -y rc6-dkms
 	assert_initramfs_is_current 6.1
 	assert_says 'boots only until its initramfs is next made' \
 		inside env RC6_FORCE=1 apt-get remove -y rc6-dkms

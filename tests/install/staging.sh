@@ -33,6 +33,7 @@ installs_every_part()
 	644 /opt/rc6/share/rc6/lib.sh
 	644 /opt/rc6/share/rc6/proc-crypto.sh
 	755 /opt/rc6/share/rc6/refresh-initramfs
+	644 /opt/rc6/share/rc6/volumes.sh
 	755 /usr/lib/dracut/modules.d/90rc6/module-setup.sh
 	644 /usr/lib/ipsec/plugins/libstrongswan-rc6.so
 	644 /usr/lib/modules-load.d/rc6_xfrm.conf

@@ -11,6 +11,7 @@ TOP=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
 PASSPHRASE=throwaway
 
 # put FILE TEXT: until the end of this test, FILE holds TEXT, as printf's %b.
+# A script is made executable.
 put()
 {
 	if [[ -e $1 ]]; then
@@ -22,13 +23,13 @@ put()
 		printf '%b\n' "$2" >"$1"
 		defer rm "$1"
 	fi
+	[[ $2 != '#!'* ]] || chmod +x "$1"
 }
 
 # fake_command NAME SCRIPT
 fake_command()
 {
 	put "/usr/local/bin/$1" "#!/bin/bash\n$2"
-	chmod +x "/usr/local/bin/$1"
 }
 
 # fake_kernel RELEASE: an installed kernel that has neither headers nor rc6.

@@ -1,0 +1,263 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+#
+# Which volumes use RC6, and which of them this machine needs to boot. Part of lib.sh.
+
+# "CIPHER NAME" for each open dm-crypt volume.
+open_mappings()
+{
+	# With no mappings there is nothing to ask, and dmsetup would load device-mapper.
+	compgen -G '/sys/block/dm-*' >/dev/null || return 0
+	{ dmsetup table --target crypt 2>/dev/null || true; } |
+		sed -nE 's/^(.*): [0-9]+ [0-9]+ crypt ([^ ]+).*/\2 \1/p'
+}
+
+# The names of the open RC6 volumes, one a line.
+open_volumes()
+{
+	local cipher name
+
+	open_mappings | while read -r cipher name; do
+		! names_rc6 "$cipher" || echo "$name"
+	done | sort -u
+}
+
+# The path of a device as crypttab may spell it.
+device_path()
+{
+	local spec=${1//[\"\']/}
+
+	case $spec in
+	UUID=* | LABEL=* | PARTUUID=* | PARTLABEL=*)
+		blkid -c /dev/null -l -o device -t "$spec" ;;
+	ID=*)	echo "/dev/disk/by-id/${spec#ID=}" ;;
+	*)	echo "$1" ;;
+	esac
+}
+
+# luks_dump DEVICE. With locks, cryptsetup may write to the header, to repair it.
+luks_dump()
+{
+	cryptsetup luksDump --disable-locks -- "$1" 2>/dev/null
+}
+
+# The kernel's parameters, one a line: those of this boot, and those that are kept for the next.
+boot_parameters()
+{
+	local file words
+
+	for file in /proc/cmdline /etc/kernel/cmdline /etc/cmdline.d/*.conf; do
+		[[ -f $file ]] || continue
+		while read -ra words || ((${#words[@]})); do
+			[[ ${words[*]} == '#'* ]] || printf '%s\n' "${words[@]//\"/}"
+		done <"$file"
+	done
+}
+
+# The three functions below print the volumes that they know of as lines of crypttab.
+
+crypttab_entries()
+{
+	[[ -f /etc/crypttab ]] || return 0
+	# Editors on other systems leave a byte order mark and carriage returns.
+	sed -e '1s/^\xef\xbb\xbf//' -e 's/\r/\n/g' -e "\$a\\" /etc/crypttab
+}
+
+# These are the parameters of dracut and systemd, of mkinitcpio, and of Debian's initramfs.
+command_line_entries()
+{
+	local key value source name
+
+	# Sorted, a parameter that gives a volume its name comes before one that does not.
+	boot_parameters | sort | while IFS='=' read -r key value; do
+		case ${key#rd.} in
+		luks.name)	value=${value#luks-}
+				echo "${value#*=} UUID=${value%%=*} none initramfs" ;;
+		luks.uuid)	echo "luks-${value#luks-} UUID=${value#luks-} none initramfs" ;;
+		luks.partuuid)	echo "luks-$value PARTUUID=$value none initramfs" ;;
+		cryptdevice)	IFS=: read -r source name _ <<<"$value"
+				echo "$name $source none initramfs" ;;
+		cryptopts)	[[ ,$value =~ ,source=([^,]*) ]] || continue
+				source=${BASH_REMATCH[1]} name=cryptroot
+				[[ ! ,$value =~ ,target=([^,]*) ]] || name=${BASH_REMATCH[1]}
+				echo "$name $source none $value,initramfs" ;;
+		esac
+	done
+}
+
+open_entries()
+{
+	local name device
+
+	open_mappings | while read -r _ name; do
+		device=$(cryptsetup status --disable-locks -- "$name" 2>/dev/null |
+			 sed -n 's/^ *device: *//p') || true
+		echo "${name// /\\040} ${device:-none}"
+	done
+}
+
+# The devices that the initramfs would try to resume from.
+resume_devices()
+{
+	local number device name file RESUME=''
+
+	if number=$(grep -svx 0:0 /sys/power/resume); then
+		echo "/dev/$(basename "$(realpath -m "/sys/dev/block/$number")")"
+	fi
+
+	for file in /etc/initramfs-tools/{initramfs.conf,conf.d/*}; do
+		[[ -f $file && $file != *.dpkg-* && $file != *'~' ]] || continue
+		# shellcheck source=/dev/null
+		RESUME=$(set +eu; . "$file" >/dev/null 2>&1; echo "$RESUME")
+	done
+	if [[ ${RESUME:-auto} != auto ]]; then
+		echo "$RESUME"
+		return
+	fi
+	# Left to choose, the generators take swap that is in use, unless its key is random.
+	{ grep -so '^/dev/\S*' /proc/swaps || true; } | while read -r device; do
+		name=$(lsblk -ndo NAME "$device" 2>/dev/null) || continue
+		crypttab_entries | awk -v name="$name" '$1 == name && $3 ~ /^\/dev\/u?random$/ { n++ }
+							END { exit !n }' || echo "$device"
+	done
+}
+
+# The devices that the initramfs mounts, now and at the next boot, or resumes from.
+early_devices()
+{
+	local source folder options
+
+	for folder in / /usr; do
+		findmnt -nvo SOURCE --target "$folder" || true
+	done
+	findmnt -nrvo SOURCE,TARGET,OPTIONS --fstab | while read -r source folder options; do
+		[[ ! $folder =~ ^/(usr/?)?$ && $options != *x-initrd.mount* ]] || printf '%b\n' "$source"
+	done || true
+	boot_parameters | sed -nE 's/^(root|mount\.usr|resume)=//p'
+	resume_devices
+}
+
+# The names of those devices and of all that lies under them.
+early_names()
+{
+	local device members member
+
+	early_devices | sed 's|:/dev/|\n/dev/|g' | sort -u | while read -r device; do
+		# A volume that is closed now has only its name to go by.
+		[[ $device != /dev/mapper/* ]] || echo "${device#/dev/mapper/}"
+		device=$(device_path "$device") && [[ -b $device ]] || continue
+		members=("$device")
+		# A mounted btrfs shows one of its devices, and needs them all.
+		for member in /sys/fs/btrfs/*/devices/"$(lsblk -ndo KNAME "$device")"; do
+			[[ -e $member ]] || continue
+			members=("${member%/*}"/*)
+			members=("${members[@]/#*\///dev/}")
+		done
+		printf '%b\n' "$(lsblk -nrso NAME "${members[@]}" || true)"
+	done
+	# ZFS shows none of its devices, so any open volume may be one.
+	[[ $(findmnt -no FSTYPE --target /) != zfs ]] || open_volumes
+}
+
+# entry_header SOURCE OPTIONS: the path of an entry's LUKS header. Prints nothing
+# for a plain volume, and fails if the disk or the header is not there to ask.
+entry_header()
+{
+	local header=$1 options=,$2,
+
+	[[ ! $options =~ ,(plain|swap|tmp|tmp=[^,]*), || $options == *,luks,* ]] || return 0
+	[[ ! $options =~ ,header=([^,]*) ]] || header=${BASH_REMATCH[1]}
+	header=$(device_path "$header") && [[ -r $header ]] && have cryptsetup && echo "$header"
+}
+
+# entry_ciphers HEADER OPTIONS: those of the data and the keyslots, or nothing for a default.
+entry_ciphers()
+{
+	local cipher='' dump
+
+	if [[ -n $1 ]] && dump=$(luks_dump "$1"); then
+		sed -nE 's/^\s*[Cc]ipher( name)?:\s*//p' <<<"$dump"
+		return
+	fi
+	[[ ! ,$2, =~ ,cipher=(.*), ]] || cipher=${BASH_REMATCH[1]}
+	# A capi: name may hold commas; they come before its last bracket.
+	[[ ! $cipher =~ ^(capi:.*\)[^,]*|[^,]*) ]] || cipher=${BASH_REMATCH[1]}
+	echo "$cipher"
+}
+
+# opened_as SOURCE: the name under which that device is open now. Fails if it is not.
+opened_as()
+{
+	local device holder
+
+	device=$(device_path "$1") && [[ -b $device ]] || return
+	for holder in "/sys/class/block/$(lsblk -ndo KNAME "$device")"/holders/*/dm; do
+		grep -qs '^CRYPT-\(LUKS\|PLAIN\)' "$holder/uuid" && cat "$holder/name" && return
+	done
+	return 1
+}
+
+# has_line TEXT LINE
+has_line()
+{
+	[[ $'\n'$1$'\n' == *$'\n'"$2"$'\n'* ]]
+}
+
+# classify KIND: read entries, and print them as rc6_volumes does. The caller sets
+# $open and $early.
+classify()
+{
+	local kind name source options header ciphers actual
+
+	while read -r name source _ options _; do
+		[[ $name != '#'* && -n $source ]] || continue
+		printf -v name %b "$name"
+		printf -v source %b "$source"
+		printf -v options %b "$options"
+		actual=$(opened_as "$source" </dev/null) || actual=$name
+
+		kind=$1
+		header=$(entry_header "$source" "$options" </dev/null) || kind=unknown
+		ciphers=$(entry_ciphers "$header" "$options" </dev/null)
+		if names_rc6 "$ciphers" || has_line "$open" "$actual"; then
+			kind=$1
+			if [[ ,$options, =~ ,(initramfs|x-initrd\.attach), ]] ||
+			   has_line "$early" "$name" || has_line "$early" "$actual"; then
+				kind=boot
+			fi
+		elif [[ $kind != unknown || $1 == open ]]; then
+			continue
+		fi
+		printf '%s\t%s\t%s\n' "$kind" "$actual" "$header"
+	done
+}
+
+# Print KIND, NAME and HEADER, between tabs, for each volume that is or may be RC6.
+#   boot     the initramfs must unlock it
+#   later    it is in /etc/crypttab, and is unlocked after that
+#   open     it was opened by other means
+#   unknown  it is listed, but its header cannot be read now
+rc6_volumes()
+{
+	local open early
+
+	open=$(open_volumes)
+	early=$(early_names 2>/dev/null)
+	# A volume may be known in several ways. The first names it, and any can make it "boot".
+	{
+		crypttab_entries | classify later
+		command_line_entries | classify later
+		open_entries | classify open
+	} | awk -F '\t' -v OFS='\t' '
+		{ id = $3 in by_header ? by_header[$3] : $2 }
+		!(id in kind) { order[++count] = id; kind[id] = $1 }
+		$1 == "boot" || kind[id] == "unknown" { kind[id] = $1 }
+		$3 != "" && header[id] == "" { header[id] = $3; by_header[$3] = id }
+		END { for (i = 1; i <= count; i++) print kind[order[i]], order[i], header[order[i]] }'
+}
+
+# volumes_of KINDS VOLUMES: their names in rc6_volumes' output, as "a, b".
+volumes_of()
+{
+	sed -nE "s/^($1)\t([^\t]*).*/\2/p" <<<"$2" | comma_list
+}
