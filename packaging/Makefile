@@ -31,8 +31,9 @@ install:
 		install -D -m 644 ../$$file "$(DESTDIR)$(SOURCE)/$$file" || exit; \
 	done
 	ln -s "$(SHARE)" "$(DESTDIR)$(SOURCE)/install"
-	install -D -m 644 -t "$(DESTDIR)$(SHARE)" lib.sh volumes.sh ../tools/check/proc-crypto.sh
-	install -t "$(DESTDIR)$(SHARE)" dkms-setup initramfs-modules refresh-initramfs
+	install -D -m 644 -t "$(DESTDIR)$(SHARE)" lib.sh initramfs.sh volumes.sh \
+		../tools/check/proc-crypto.sh
+	install -t "$(DESTDIR)$(SHARE)" dkms-setup initramfs-modules may-remove refresh-initramfs
 	$(call install_script,initramfs-tools-hook,$(INITRAMFS_HOOK))
 	$(call install_script,dracut-module-setup.sh,$(DRACUT_MODULE)/module-setup.sh)
 	$(call install_script,../tools/check/rc6-check,$(CHECK))

@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 #
 # What the installed scripts know about this machine's kernels. Nothing here,
-# or in volumes.sh, changes anything.
+# or in the two files that this includes, changes anything.
 
 export LC_ALL=C
 PATH=$PATH:/usr/sbin:/sbin
@@ -10,6 +10,8 @@ SHARE=$(realpath "$(dirname "${BASH_SOURCE[0]}")")
 
 # shellcheck source=packaging/volumes.sh
 . "$SHARE/volumes.sh"
+# shellcheck source=packaging/initramfs.sh
+. "$SHARE/initramfs.sh"
 
 have()
 {
@@ -46,35 +48,38 @@ module_file()
 	[[ -f $file || $file == '(builtin)' ]] && echo "$file"
 }
 
+# dkms.conf has the same limit.
+is_too_old()
+{
+	! printf '%s\n' 6.1 "$1" | sort -CV
+}
+
+# kept_folder KERNEL: where its modules wait out an upgrade, until new ones are built.
+kept_folder()
+{
+	echo "/lib/modules/$1/rc6-kept"
+}
+
 # how_to_build KERNEL
 how_to_build()
 {
-	if has_headers "$1"; then
+	if is_too_old "$1"; then
+		echo "rc6 needs Linux 6.1 or later; boot a newer kernel, and remove this one"
+	elif has_headers "$1"; then
 		echo "run: dkms autoinstall -k $1"
+	elif have apt; then
+		echo "to install its headers, run: apt install linux-headers-$1"
 	else
-		echo "install its headers (Debian: apt install linux-headers-$1)"
+		echo "install its headers, and then run: dkms autoinstall -k $1"
 	fi
 }
 
-# initramfs_of KERNEL: its path. Fails if there is none.
-initramfs_of()
+# shout LINE...: so that it stands out in the output of an upgrade.
+shout()
 {
-	local image
+	local rule='**********************************************************************'
 
-	for image in "/boot/initrd.img-$1" "/boot/initramfs-$1.img"; do
-		[[ -f $image ]] && echo "$image" && return
-	done
-	return 1
-}
-
-# initramfs_command KERNEL IMAGE: the command that makes IMAGE again.
-initramfs_command()
-{
-	if have update-initramfs; then
-		echo "update-initramfs -u -k $1"
-	else
-		echo "dracut --force $2 $1"
-	fi
+	printf 'rc6: %s\n' "$rule" "$@" "$rule" >&2
 }
 
 # Matches rc6-xts-plain64 and capi:xts(rc6)-plain64, but not crc64.

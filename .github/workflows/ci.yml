@@ -35,6 +35,9 @@ jobs:
     steps:
       - run: apt-get update && apt-get install -y --no-install-recommends ca-certificates git make zstd
       - uses: actions/checkout@v4
+        with:
+          # A test upgrades from the packages of an earlier commit.
+          fetch-depth: 0
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - uses: actions/cache@v4
         if: matrix.target == 'test'

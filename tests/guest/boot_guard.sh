@@ -154,10 +154,34 @@ hook_is_as_loud_as_needed()
 	assert_says 'cannot tell whether these need it: usb$' hook 9.9
 	echo 'data /v/luks2' >>/etc/crypttab
 	assert_says 'WARNING: kernel 9.9 has no rc6 module' hook 9.9
-	assert_says 'apt install linux-headers-9.9' hook 9.9
+	fake_command apt false
+	assert_says 'run: apt install linux-headers-9.9$' hook 9.9
 	echo 'root /v/luks1 none initramfs' >>/etc/crypttab
 	assert_fails 'needs RC6 for: root$' hook 9.9
 	RC6_FORCE=1 assert_says 'cannot open .*: data, root$' hook 9.9
+}
+
+# The images are lists of file names. This dracut fails as the real one does on a full disk.
+# shellcheck disable=SC2016
+refresh_is_careful()
+{
+	local release image refresh
+
+	release=$(uname -r) image=/boot/initramfs-$release.img
+	refresh=(/usr/share/rc6/refresh-initramfs "$release")
+	fake_command lsinitrd 'cat $1'
+	fake_command dracut '[ -z "$FULL" ] && echo "$WRITES" >$2 || { rm -f $2; exit 1; }'
+	assert_says 'WARNING: found no initramfs' "${refresh[@]}"
+	put "$image" 'usr/lib/booster/init'
+	assert_says 'add the module rc6 to it by hand' "${refresh[@]}"
+	assert_prints "another generator's image" usr/lib/booster/init cat "$image"
+
+	echo usr/lib/dracut/old >"$image"
+	FULL=1 assert_fails 'ERROR: could not make' "${refresh[@]}"
+	assert_prints "the image" usr/lib/dracut/old cat "$image"
+	put /etc/crypttab 'root /v/luks1 none initramfs'
+	WRITES=usr/lib/dracut/new assert_fails 'ERROR: .* cannot unlock: root' "${refresh[@]}"
+	WRITES=updates/rc6.ko assert_no "complaints" "${refresh[@]}"
 }
 
 # guard_blocks REASON
@@ -209,6 +233,7 @@ run_test "boot: by fstab, the resume device and the command line" finds_what_boo
 run_test "boot: a root that is closed, as from an installer" closed_root
 run_test "the hooks are given the module and its templates" hook_names_modules
 run_test "without the module, the hooks warn or stop" hook_is_as_loud_as_needed
+run_test "an initramfs is replaced only by its own generator, and whole" refresh_is_careful
 run_test "an open volume blocks removal, unless forced" guard_blocks_open
 run_test "a volume in crypttab blocks removal, unless forced" guard_blocks_listed
 run_test "other volumes do not block removal" guard_passes_others

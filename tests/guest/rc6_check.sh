@@ -41,7 +41,7 @@ module_for_each_kernel()
 	assert_says "^ok +module +${RELEASE//+/.} has rc6" rc6-check module
 	fake_kernel 9.9
 	assert_fails '^FAIL +module +9.9 has no rc6 module' rc6-check module
-	assert_fails '-> .*apt install linux-headers-9.9' rc6-check module
+	assert_fails '-> .*install its headers' rc6-check module
 	mkdir -p /lib/modules/9.9/build/include
 	assert_fails '-> run: dkms autoinstall -k 9.9' rc6-check module
 	rc6-check module fips || status=$?
@@ -72,9 +72,7 @@ initramfs_contents()
 	assert_says '^note .* lacks rc6$' rc6-check initramfs
 	put /etc/crypttab 'root /dev/vda none plain,cipher=rc6-xts-plain64,initramfs\nusb /gone'
 	assert_fails '^FAIL .* lacks rc6, so it cannot unlock: root$' rc6-check initramfs
-	assert_fails '-> .*dracut --force /boot/initrd' rc6-check initramfs
-	fake_command update-initramfs false
-	assert_fails '-> .*update-initramfs -u -k' rc6-check initramfs
+	assert_fails '-> add the module rc6 to it by hand' rc6-check initramfs
 	: >"$image"
 	assert_fails '^FAIL .* cannot list' rc6-check initramfs
 	echo usr/lib/modules/updates/dkms/rc6.ko.xz >"$image"

@@ -6,6 +6,24 @@
 # shellcheck source=tests/lib/system.sh
 . "$(dirname "$0")/../lib/system.sh"
 
+full_boot()
+{
+	local size
+
+	cp "$ROOT"/boot/initrd.img-* "$SCRATCH/without-rc6"
+	echo 'root /dev/vda none luks,initramfs' >"$ROOT/etc/crypttab"
+	size=$(($(du -sb "$ROOT/boot" | cut -f 1) + 2 * 1024 * 1024))
+	inside --size "$size" --tmpfs /boot --ro-bind "$ROOT/boot" /mnt sh -ec 'cp /mnt/* /boot
+		if make -C rc6 install WITH_STRONGSWAN=no; then exit 1; fi
+		diff -r /mnt /boot' 2>&1 | tee "$SCRATCH/log"
+	grep 'rc6: ERROR: could not make /boot/initrd.img' "$SCRATCH/log"
+	assert_no "claims of success" awk '/Installed/' "$SCRATCH/log"
+
+	assert_fails 'lacks rc6, so it cannot unlock: root' inside rc6-check initramfs
+	paste_remedy initramfs
+	inside rc6-check initramfs
+}
+
 installs()
 {
 	echo 'data /dev/vda none luks' >"$ROOT/etc/crypttab"
@@ -14,6 +32,31 @@ installs()
 	assert_initramfs_is_current 6.1
 	assert_says DKMS inside modinfo -k "$(release 6.1)" -F signer rc6_xfrm
 	assert_says '^ok .* rc6 plugin is installed' inside sh -c 'rc6-check strongswan || true'
+}
+
+# These headers fail whatever is built against them.
+old_kernel()
+{
+	local kernel=5.10.0-30-amd64
+
+	mkdir -p "$ROOT/usr/lib/modules/$kernel/build/include"
+	defer rm -r "$ROOT/usr/lib/modules/$kernel"
+	touch "$ROOT/usr/lib/modules/$kernel/modules.builtin"
+	inside /etc/kernel/postinst.d/dkms "$kernel"
+	assert_fails 'BUILD_EXCLUSIVE' inside dkms build "rc6/$(make -s -C "$TOP/packaging" version)" -k "$kernel"
+	assert_fails 'rc6 needs Linux 6.1 or later' inside rc6-check module
+}
+
+other_name()
+{
+	local image=/boot/initramfs-linux.img refresh
+
+	refresh=(inside --tmpfs /boot --ro-bind "$SCRATCH/without-rc6" "$image"
+		 /usr/local/share/rc6/refresh-initramfs "$(release 6.1)")
+	assert_says "WARNING: $image lacks rc6" "${refresh[@]}"
+	cp "$ROOT"/boot/initrd.img-* "$SCRATCH/with-rc6"
+	assert_says "^ok .* $image has rc6" \
+		inside --tmpfs /boot --ro-bind "$SCRATCH/with-rc6" "$image" rc6-check initramfs
 }
 
 # The clone is hidden, to show that DKMS needs only the installed source.
@@ -30,22 +73,43 @@ headers_come_late()
 failed_build_keeps_the_module()
 {
 	echo '#error on purpose' >>"$ROOT/root/rc6/rc6_main.c"
-	assert_fails 'Bad return status for module build' inside make -C rc6 install WITH_STRONGSWAN=no
-	assert_initramfs_is_current 6.1
+	keeps_module 6.1 assert_fails 'Bad return status for module build' \
+		inside make -C rc6 install WITH_STRONGSWAN=no
 	inside git -C rc6 checkout rc6_main.c
 }
 
 upgrades()
 {
 	make_newer_version
-	inside make -C rc6 install
+	keeps_module 6.12 without_headers 6.12 inside make -C rc6 install
 	assert_equal "version" 99.0 "$(inside modinfo -k "$(release 6.1)" -F version rc6)"
+	inside /etc/kernel/header_postinst.d/dkms "$(release 6.12)"
+	assert_equal "version" 99.0 "$(inside modinfo -k "$(release 6.12)" -F version rc6)"
+	assert_no "modules kept" find "$ROOT/usr/lib/modules" -name rc6-kept
 	assert_equal "sources" "$ROOT/usr/src/rc6-99.0" "$(echo "$ROOT"/usr/src/rc6-*)"
 	assert_initramfs_is_current 6.1
 	assert_initramfs_is_current 6.12
 }
 
-uninstalls()
+unfull_boot()
+{
+	local size
+
+	cp "$ROOT"/boot/initrd.img-* "$SCRATCH/without-rc6"
+	echo 'root /dev/vda none luks,initramfs' >"$ROOT/etc/crypttab"
+	size=$(($(du -sb "$ROOT/boot" | cut -f 1) + 2 * 1024 * 1024))
+	inside --size "$size" --tmpfs /boot --ro-bind "$ROOT/boot" /mnt sh -ec 'cp /mnt/* /boot
+		if make -C rc6 install WITH_STRONGSWAN=no; then exit 1; fi
+		diff -r /mnt /boot' 2>&1 | tee "$SCRATCH/log"
+	grep 'rc6: ERROR: could not make /boot/initrd.img' "$SCRATCH/log"
+	assert_no "claims of success" awk '/Installed/' "$SCRATCH/log"
+
+	assert_fails 'lacks rc6, so it cannot unlock: root' inside rc6-check initramfs
+	paste_remedy initramfs
+	inside rc6-check initramfs
+}
+
+installs()
 {
 	assert_fails 'in /etc/crypttab use RC6: data' inside make -C rc6 uninstall
 	assert_initramfs_is_current 6.1
@@ -54,9 +118,12 @@ uninstalls()
 }
 
 start_system
+step "with /boot full, make install fails and leaves the initramfs" full_boot
 step "make install builds for a kernel that is not running" installs
+run_test "DKMS skips Linux 5.10, and rc6-check says why" old_kernel
+run_test "an initramfs with another name is found" other_name
 step "a kernel without headers is warned of, and mended when they come" headers_come_late
 step "a failed build leaves the installed module" failed_build_keeps_the_module
-step "make install replaces an older version for every kernel" upgrades
+step "make install replaces an older version for each kernel, once it has headers" upgrades
 step "make uninstall stops for a volume; forced, it leaves nothing" uninstalls
 ktap_finish

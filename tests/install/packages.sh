@@ -7,6 +7,9 @@
 # shellcheck source=tests/lib/system.sh
 . "$(dirname "$0")/../lib/system.sh"
 
+# The packages of version 1.0.0 were built from this commit.
+FIRST_RELEASE=526a5af
+
 write_disk()
 {
 	local folder omit=()
@@ -71,21 +74,31 @@ builds()
 		inside sh -c 'dpkg-deb -f rc6/build/deb/strongswan-plugin-rc6_*.deb Depends'
 }
 
-# The checkout is hidden, to show that the packages need nothing from it.
+# install_packages CHECKOUT [BWRAP-OPTION]...: it is hidden, to show that the packages
+# need nothing from it.
 install_packages()
 {
 	rm -rf "$ROOT/var/cache/debs"
-	cp -r "$ROOT/root/rc6/build/deb" "$ROOT/var/cache/debs"
-	inside --tmpfs /root --tmpfs /srv/rc6 sh -c 'apt-get install -y /var/cache/debs/*.deb'
+	cp -r "$ROOT/root/$1/build/deb" "$ROOT/var/cache/debs"
+	inside --tmpfs /root --tmpfs /srv/rc6 "${@:2}" sh -c 'apt-get install -y /var/cache/debs/*.deb'
 }
 
-installs()
+first_release()
 {
 	# In the container, Debian's hook could not find out which volume is the root.
 	echo 'root /dev/vda none luks,initramfs' >"$ROOT/etc/crypttab"
 	echo '/dev/mapper/root / ext4 defaults 0 0' >"$ROOT/etc/fstab"
-	echo 'charon { send_vendor_id = yes }' >"$ROOT/etc/strongswan.d/vendor-id.conf"
-	install_packages
+	git -C "$TOP" archive --prefix=first/ "$FIRST_RELEASE" | tar -x -C "$ROOT/root" ||
+		fail "this test needs the project's history: git fetch --unshallow"
+	inside make -C first deb
+	install_packages first
+}
+
+# That release deletes its modules as soon as the upgrade starts.
+upgrade_from_first_release()
+{
+	keeps_module 6.1 without_headers 6.1 assert_says 'keeps the module' install_packages rc6
+	paste_remedy module
 	assert_initramfs_is_current 6.1
 	assert_says Usage inside rc6-rescue --help
 	assert_fails 'use apt to upgrade or remove it' inside make -C rc6 uninstall
@@ -118,19 +131,21 @@ second_kernel()
 		inside apt-get install -y linux-image-6.12-amd64
 	[[ ! -e $ROOT/boot/initrd.img-$(release 6.12) ]] || fail "it has an initramfs"
 	inside apt-get install -y linux-headers-6.12-amd64
-	write_disk
-	boot 6.12 max,-avx512f avx2
 }
 
+# Of the two kernels, one has lost its headers and the other its compiler.
 upgrade()
 {
 	make_newer_version
 	inside make -C rc6 deb
-	install_packages
+	keeps_module 6.1 keeps_module 6.12 without_headers 6.1 assert_fails 'failed for: 6.12' \
+		install_packages rc6 --ro-bind /dev/null "$(inside realpath /usr/bin/gcc-12)"
+	inside modinfo -k "$(release 6.1)" rc6_xfrm
+	without_headers 6.1 inside dpkg --configure -a
 	assert_initramfs_is_current 6.12
 	write_disk
-	boot 6.1 max,-avx512f avx2
-	reported "version: 99.0"
+	boot 6.12 max,-avx512f avx2
+	reported "version: 99.0" "has the rc6 of an earlier version"
 }
 
 host_only_dracut()
@@ -157,29 +172,33 @@ host_only_dracut()
 
 removal()
 {
-	local before
+	local before packages purge=(apt-get purge -y rc6-dkms rc6-rescue strongswan-plugin-rc6)
 
 	before=$(initramfs_module 6.1)
-	assert_fails 'needs RC6 to boot, for: root' inside apt-get remove -y rc6-dkms
-	assert_initramfs_is_current 6.1
+	packages=$(inside dpkg --list)
+	keeps_module 6.1 assert_fails 'needs RC6 to boot, for: root' inside "${purge[@]}"
+	assert_prints "the packages" "$packages" inside dpkg --list
 	assert_says 'boots only until its initramfs is next made' \
 		inside env RC6_FORCE=1 apt-get remove -y rc6-dkms
 	assert_equal "rc6.ko in the initramfs" "$before" "$(initramfs_module 6.1)"
 
 	: >"$ROOT/etc/crypttab"
-	inside apt-get purge -y rc6-dkms rc6-rescue strongswan-plugin-rc6
-	inside update-initramfs -u -k "$(release 6.1)"
+	inside apt-get purge -y 'linux-*-6.12*'
+	install_packages rc6
+	assert_initramfs_is_current 6.1
+	inside "${purge[@]}"
 	assert_nothing_is_left
 }
 
 start_system
 step "make deb builds packages that lintian accepts" builds
-step "the packages install away from the source" installs
+step "the packages of the first release install" first_release
+step "upgraded without headers, the kernel keeps a module until they come" upgrade_from_first_release
 step "the system boots from RC6" boots
 run_test "it boots with MODULES=dep, on a CPU without AVX2" \
 	boot 6.1 Nehalem generic "$SCRATCH/out/initrd-dep"
-step "a second kernel is stopped without its headers, and boots with them" second_kernel
-step "it boots after the packages are upgraded" upgrade
+step "a second kernel is stopped without its headers, and installs with them" second_kernel
+step "a failed upgrade keeps the modules, and the system boots once it is finished" upgrade
 run_test "dracut stops without the module, and its host-only image boots" host_only_dracut
-run_test "removal stops for the root volume; forced, it keeps the initramfs" removal
+run_test "a refused purge removes nothing; forced, it keeps the initramfs" removal
 ktap_finish

@@ -30,7 +30,9 @@ installs_every_part()
 	644 /opt/rc6/share/man/man8/rc6-rescue.8
 	755 /opt/rc6/share/rc6/dkms-setup
 	755 /opt/rc6/share/rc6/initramfs-modules
+	644 /opt/rc6/share/rc6/initramfs.sh
 	644 /opt/rc6/share/rc6/lib.sh
+	755 /opt/rc6/share/rc6/may-remove
 	644 /opt/rc6/share/rc6/proc-crypto.sh
 	755 /opt/rc6/share/rc6/refresh-initramfs
 	644 /opt/rc6/share/rc6/volumes.sh

@@ -85,12 +85,44 @@ initramfs_module()
 		find /mnt -name 'rc6.ko*' -exec xz -dcf {} + | cksum | grep -v ' 0\$' || true"
 }
 
+# installed_module SERIES: the checksum of the rc6.ko that modprobe would load.
+installed_module()
+{
+	inside sh -ec "file=\$(modinfo -k $(release "$1") -n rc6); xz -dcf \$file >/run/ko; cksum </run/ko"
+}
+
 assert_initramfs_is_current()
 {
-	local module
+	assert_says /updates/dkms/ inside modinfo -k "$(release "$1")" -n rc6
+	assert_equal "rc6.ko in the initramfs of $1" "$(installed_module "$1")" "$(initramfs_module "$1")"
+}
 
-	module=$(xz -dcf "$ROOT/usr/lib/modules/$(release "$1")"/updates/dkms/rc6.ko* | cksum)
-	assert_equal "rc6.ko in the initramfs of $1" "$module" "$(initramfs_module "$1")"
+# keeps_module SERIES COMMAND...: that kernel has the same rc6.ko afterwards.
+keeps_module()
+{
+	local before
+
+	before=$(installed_module "$1")
+	"${@:2}"
+	assert_prints "the module of $1" "$before" installed_module "$1"
+	assert_prints "rc6.ko in the initramfs of $1" "$before" initramfs_module "$1"
+}
+
+# without_headers SERIES COMMAND...
+without_headers()
+{
+	local link
+
+	link=$ROOT/usr/lib/modules/$(release "$1")/build
+	mv "$link" "$link.away"
+	"${@:2}"
+	mv "$link.away" "$link"
+}
+
+# paste_remedy TOPIC: run what rc6-check advises.
+paste_remedy()
+{
+	inside bash -ec "remedy=\$(rc6-check $1 | sed -n 's/^ *-> .*run: //p' | grep .); eval \"\$remedy\""
 }
 
 assert_nothing_is_left()
