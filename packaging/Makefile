@@ -18,7 +18,8 @@ XFRM_AT_BOOT := /usr/lib/modules-load.d/rc6_xfrm.conf
 MODULE_SOURCES := dkms.conf $(shell $(MAKE) -s --no-print-directory -f ../sources.mk list)
 
 # $(call install_script,FILE,PATH) also points the script at our files under PREFIX.
-install_script = sed 's|/usr/share/rc6|$(SHARE)|' $(1) | install -D /dev/stdin "$(DESTDIR)$(2)"
+install_script = sed -E 's,/usr/((share|libexec)/rc6),$(PREFIX)/\1,' $(1) | \
+	install -D /dev/stdin "$(DESTDIR)$(2)"
 
 .PHONY: version install install-xfrm-at-boot uninstall
 
@@ -32,7 +33,7 @@ install:
 	done
 	ln -s "$(SHARE)" "$(DESTDIR)$(SOURCE)/install"
 	install -D -m 644 -t "$(DESTDIR)$(SHARE)" lib.sh initramfs.sh volumes.sh \
-		../tools/check/proc-crypto.sh
+		$(wildcard ../tools/check/*.sh)
 	install -t "$(DESTDIR)$(SHARE)" dkms-setup initramfs-modules may-remove refresh-initramfs
 	$(call install_script,initramfs-tools-hook,$(INITRAMFS_HOOK))
 	$(call install_script,dracut-module-setup.sh,$(DRACUT_MODULE)/module-setup.sh)

@@ -41,7 +41,7 @@ install_all()
 {
 	local programs=(tools/rescue) program
 
-	! wants_plugin || programs+=(strongswan)
+	! wants_plugin || programs+=(strongswan tools/check)
 	if [[ -z $DESTDIR ]]; then
 		require_headers
 		"$TOP/scripts/host-tools.sh" install rescue
@@ -74,7 +74,7 @@ uninstall_all()
 	local program
 
 	[[ -n $DESTDIR ]] || "$TOP/packaging/dkms-setup" remove
-	for program in packaging tools/rescue strongswan; do
+	for program in packaging tools/{check,rescue} strongswan; do
 		part "$program" uninstall
 	done
 }

@@ -48,6 +48,28 @@ module_file()
 	[[ -f $file || $file == '(builtin)' ]] && echo "$file"
 }
 
+# obstacle KERNEL NAME [MODPROBE-OPTION]...: why a request for NAME would not load our
+# module, although that kernel has it. Fails if nothing is in the way.
+obstacle()
+{
+	local module=${2#crypto-} plan
+
+	[[ -f $(module_file "$1" "$module") ]] || return
+	plan=$(modprobe -S "$1" "${@:3}" --use-blacklist --show-depends "$2" 2>/dev/null) || true
+	if [[ ,$(boot_parameters | sed -n 's/^module_blacklist=//p' | tr '\n-' ,_) == *,$module,* ]]; then
+		echo "is blacklisted on the kernel's command line"
+	# An install command may do more and then load the module after all.
+	elif grep -qE "^insmod .*/$module\.ko|^install .*(--ignore-install|modprobe -i|insmod) " \
+		<<<"$plan"; then
+		return 1
+	elif plan=$(grep '^install ' <<<"$plan" | tail -n 1) && [[ -n $plan ]]; then
+		plan=${plan#install }
+		echo "is replaced by the command '${plan% }'"
+	else
+		echo "is blacklisted or aliased away"
+	fi
+}
+
 # dkms.conf has the same limit.
 is_too_old()
 {

@@ -65,6 +65,8 @@ add_rescue()
 add_packaging()
 {
 	logged "$build.log" make -C "$TOP/packaging" install PREFIX=/usr DESTDIR="$root"
+	make_for_guest -C "$TOP/tools/check" O="$build" CFLAGS='-O2 -Werror' install \
+		PREFIX=/usr DESTDIR="$root"
 }
 
 # The debug kernel trusts one key. The second is one that it does not know.

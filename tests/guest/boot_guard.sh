@@ -141,7 +141,10 @@ hook()
 
 hook_names_modules()
 {
+	put /etc/modprobe.d/local.conf 'install rc6 /bin/false'
 	assert_says '^rc6 dm-crypt .*crypto-essiv' hook "$(uname -r)"
+	put /etc/crypttab 'root /v/luks1 none initramfs'
+	assert_fails "ERROR: rc6 is replaced by the command '/bin/false'" hook "$(uname -r)"
 }
 
 hook_is_as_loud_as_needed()
@@ -231,7 +234,7 @@ run_test "crypttab: comments, escapes and other systems' line ends" reads_it_as_
 run_test "open volumes are told by their cipher" sees_open_volumes
 run_test "boot: by fstab, the resume device and the command line" finds_what_boots
 run_test "boot: a root that is closed, as from an installer" closed_root
-run_test "the hooks are given the module and its templates" hook_names_modules
+run_test "the hooks are given the module and its templates, unless boot could not load it" hook_names_modules
 run_test "without the module, the hooks warn or stop" hook_is_as_loud_as_needed
 run_test "an initramfs is replaced only by its own generator, and whole" refresh_is_careful
 run_test "an open volume blocks removal, unless forced" guard_blocks_open

@@ -37,8 +37,8 @@ packages_install()
 	dpkg --install build/deb/*.deb
 	assert_prints "the module" "$MODULES/updates/dkms/rc6.ko" modinfo -n rc6
 	modprobe -a rc6 rc6_xfrm
-	put /etc/strongswan.d/rc6-test.conf 'charon {\nsend_vendor_id = yes\n}'
 	assert_says '^ok +driver +xts\(rc6\) uses xts-rc6-neon' rc6-check
+	assert_fails 'neither sends its vendor ID' rc6-check strongswan
 	"$TOP/tests/selftests/old_volumes.sh"
 }
 

@@ -1,8 +1,9 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# Each diagnosis of rc6-check but those in signatures.sh. A name starts with the
-# kernel that the test needs: any, Debian's 6.12 or 7.3, or one booted with fips=1.
+# Each diagnosis of rc6-check but those in signatures.sh and rc6_check_charon.sh. A name
+# starts with the kernel that the test needs: any, Debian's 6.12 or 7.3, or one booted
+# with fips=1.
 
 # shellcheck source=tests/lib/install.sh
 . "$(dirname "$0")/../lib/install.sh"
@@ -54,10 +55,42 @@ running_kernel_removed()
 	assert_fails '9.8 is running but no longer installed' rc6-check module
 }
 
-module_blacklisted()
+# Each row is a file in modprobe.d, which modprobe itself judges first.
+module_blocked()
 {
-	put /etc/modprobe.d/local.conf 'blacklist rc6'
-	assert_fails 'rc6 is blacklisted' rc6-check module
+	local text
+
+	while read -r text; do
+		(
+			clean_up_on_exit
+			put /etc/modprobe.d/local.conf "$text"
+			modprobe crypto-rc6 || true
+			if [[ ! -d /sys/module/rc6 ]]; then
+				assert_fails '^FAIL +module +rc6 is (blacklisted|replaced)' rc6-check module
+				paste_remedy module
+				modprobe crypto-rc6
+			fi
+			rmmod rc6
+			rc6-check module
+		)
+	done <<-'END'
+	blacklist rc6
+	install rc6 /bin/false
+	\tinstall  rc6 \\\n  /bin/true\r
+	alias crypto_rc6 off
+	install rc6 modprobe --ignore-install rc6
+	# blacklist rc6\nblacklist rc6_xfrm\ninstall crc6 /bin/false
+	END
+	put /proc/cmdline 'module_blacklist=a,rc6 quiet'
+	assert_fails "rc6 is blacklisted on the kernel's command line" rc6-check module
+}
+
+spare_kernel()
+{
+	fake_kernel 6.2
+	assert_says '^note +module +6.2 has no rc6 module' rc6-check
+	put /etc/crypttab 'data /dev/vda none plain,cipher=rc6-xts-plain64'
+	assert_fails '^FAIL +module +6.2 has no rc6 module' rc6-check
 }
 
 # The fake image is a list of file names, which the fake lsinitramfs prints.
@@ -107,7 +140,7 @@ lockdown()
 
 driver_chosen()
 {
-	modprobe rc6
+	paste_remedy driver
 	assert_says "^ok +driver +xts.rc6. uses xts-rc6-$(expected_backend)" rc6-check driver
 }
 
@@ -137,56 +170,13 @@ strongswan_absent()
 	assert_says '^note .* strongSwan is not installed' rc6-check strongswan
 }
 
-plugin_enabled()
-{
-	put "$PLUGIN" ''
-	put /etc/strongswan.d/zz.conf 'charon { send_vendor_id = yes }'
-	assert_fails 'does not load the rc6 plugin' rc6-check strongswan
-	put /etc/strongswan.d/charon/rc6.conf 'rc6 {\n\tload = no # yes\n}'
-	assert_fails 'does not load the rc6 plugin' rc6-check strongswan
-	cp "$TOP/strongswan/rc6.conf" /etc/strongswan.d/charon
-	assert_says '^ok .* installed and enabled; no charon answers' rc6-check strongswan
-	put /etc/strongswan.conf 'charon {\nload = aes rc6 vici\nsend_vendor_id=yes\n}'
-	assert_says '^ok .* installed and enabled' rc6-check strongswan
-	printf 'charon {\nload = aes\n}' >/etc/strongswan.conf
-	assert_fails 'does not load the rc6 plugin' rc6-check strongswan
-}
-
-private_algorithms()
-{
-	local conf=/etc/strongswan.d/zz.conf
-
-	put "$PLUGIN" ''
-	put /etc/strongswan.d/charon/rc6.conf "$(<"$TOP/strongswan/rc6.conf")"
-	assert_fails 'neither sends its vendor ID nor accepts' rc6-check strongswan
-	put "$conf" 'charon {\nplugins {\nsend_vendor_id = yes\n}\n# send_vendor_id = yes\n}'
-	assert_fails 'neither sends its vendor ID nor accepts' rc6-check strongswan
-	printf 'charon {\r\n\tsend_vendor_id\t= "Yes"\r\n}' >"$conf"
-	assert_says '^ok .* sends its vendor ID' rc6-check strongswan
-	echo 'charon-systemd{accept_private_algs=1}' >"$conf"
-	assert_says '^ok .* accepts private algorithms' rc6-check strongswan
-}
-
-# packages.sh asks a real charon.
-running_charon()
-{
-	put "$PLUGIN" ''
-	put /etc/strongswan.conf 'charon {\nload = rc6\nsend_vendor_id = yes\n}'
-	cp /usr/bin/sleep "$SCRATCH/charon"
-	"$SCRATCH/charon" 600 &
-	defer kill $!
-	fake_command swanctl "echo loaded plugins: charon \$EXTRA vici"
-	assert_fails 'charon is running without the rc6 plugin' rc6-check strongswan
-	EXTRA=rc6 assert_says '^ok .* running with the rc6 plugin' rc6-check strongswan
-}
-
 af_alg_restricted()
 {
 	assert_says '^note +af-alg +AF_ALG is restricted' rc6-check af-alg
 	modprobe af_alg
 	assert_says '^note +af-alg +AF_ALG is restricted' rc6-check af-alg
 	assert_fails 'not available' cryptsetup benchmark -c rc6-xts -s 512
-	sysctl crypto.af_alg_restrict=0
+	paste_remedy af-alg
 	assert_says '^ok +af-alg ' rc6-check af-alg
 	assert_says 'rc6-xts +512b' cryptsetup benchmark -c rc6-xts -s 512
 }
@@ -203,9 +193,13 @@ xfrm_module()
 	assert_says '^note +xfrm +rc6_xfrm is not loaded, so IPsec refuses RC6$' rc6-check xfrm
 	put "$PLUGIN" ''
 	assert_fails '-> run: modprobe rc6_xfrm' rc6-check xfrm
-	modprobe rc6_xfrm
+	assert_says '^note +xfrm +rc6_xfrm is not loaded' rc6-check
+	put /etc/modprobe.d/local.conf 'install rc6-xfrm /bin/false'
+	paste_remedy xfrm
+	paste_remedy xfrm
 	assert_says '^note .* will not be after a reboot' rc6-check xfrm
-	put /etc/modules-load.d/rc6_xfrm.conf rc6_xfrm
+	defer rm /etc/modules-load.d/rc6_xfrm.conf
+	paste_remedy xfrm
 	assert_says '^ok +xfrm +rc6_xfrm is loaded, and will be at boot' rc6-check xfrm
 }
 
@@ -234,7 +228,7 @@ xfrm_switched_off()
 		put "$1" 1
 		assert_fails '^FAIL +xfrm +rc6_xfrm is loaded, but xfrm refuses RC6' rc6-check xfrm
 	)
-	echo 1 >"$1"
+	paste_remedy xfrm
 	put "$1" 0
 	assert_says ' xfrm +rc6_xfrm is loaded, (and will|but will not) be' rc6-check xfrm
 	assert_equal "modules and drivers" "$before" "$(cat /proc/modules /proc/crypto)"
@@ -260,7 +254,8 @@ run_test "any, rc6-check explains its arguments" usage_errors
 run_test "any, rc6-check changes nothing" changes_nothing
 run_test "any, module: each installed kernel" module_for_each_kernel
 run_test "any, module: the running kernel was removed" running_kernel_removed
-run_test "any, module: blacklisted" module_blacklisted
+run_test "any, module: blocked in modprobe.d, and the remedy works" module_blocked
+run_test "any, module: a spare kernel matters once there is a volume" spare_kernel
 run_test "any, initramfs: absent, unreadable, without and with rc6" initramfs_contents
 run_test "any, module and initramfs: built in" built_in
 run_test "any, signature, fips and af-alg: nothing enforced" nothing_enforced
@@ -269,9 +264,6 @@ run_test "any, driver: the one chosen" driver_chosen
 run_test "any, driver: AVX2 unused" driver_slower_than_cpu
 run_test "any, xfrm: built in" xfrm_built_in
 run_test "any, strongswan: absent, or without the plugin" strongswan_absent
-run_test "any, strongswan: the plugin is enabled or not" plugin_enabled
-run_test "any, strongswan: private algorithms" private_algorithms
-run_test "any, strongswan: a running charon" running_charon
 
 run_test "7.3, rc6-check changes nothing" changes_nothing
 run_test "7.3, af-alg: restricted, and the remedy works" af_alg_restricted

@@ -20,7 +20,7 @@ full_boot()
 	assert_no "claims of success" awk '/Installed/' "$SCRATCH/log"
 
 	assert_fails 'lacks rc6, so it cannot unlock: root' inside rc6-check initramfs
-	paste_remedy initramfs
+	paste_remedy initramfs inside
 	inside rc6-check initramfs
 }
 
@@ -31,7 +31,10 @@ installs()
 	assert_no "files left in the clone" inside git -C rc6 status --short --ignored
 	assert_initramfs_is_current 6.1
 	assert_says DKMS inside modinfo -k "$(release 6.1)" -F signer rc6_xfrm
-	assert_says '^ok .* rc6 plugin is installed' inside sh -c 'rc6-check strongswan || true'
+	# The host's kernel is not this system's, so uname must not name it.
+	install /dev/stdin "$SCRATCH/uname" <<<$'#!/bin/sh\necho '"$(release 6.1)"
+	assert_says '^ok .* rc6 plugin is installed' \
+		inside --ro-bind "$SCRATCH/uname" /usr/bin/uname --tmpfs /proc/sys rc6-check
 }
 
 # These headers fail whatever is built against them.
@@ -91,25 +94,7 @@ upgrades()
 	assert_initramfs_is_current 6.12
 }
 
-unfull_boot()
-{
-	local size
-
-	cp "$ROOT"/boot/initrd.img-* "$SCRATCH/without-rc6"
-	echo 'root /dev/vda none luks,initramfs' >"$ROOT/etc/crypttab"
-	size=$(($(du -sb "$ROOT/boot" | cut -f 1) + 2 * 1024 * 1024))
-	inside --size "$size" --tmpfs /boot --ro-bind "$ROOT/boot" /mnt sh -ec 'cp /mnt/* /boot
-		if make -C rc6 install WITH_STRONGSWAN=no; then exit 1; fi
-		diff -r /mnt /boot' 2>&1 | tee "$SCRATCH/log"
-	grep 'rc6: ERROR: could not make /boot/initrd.img' "$SCRATCH/log"
-	assert_no "claims of success" awk '/Installed/' "$SCRATCH/log"
-
-	assert_fails 'lacks rc6, so it cannot unlock: root' inside rc6-check initramfs
-	paste_remedy initramfs
-	inside rc6-check initramfs
-}
-
-installs()
+uninstalls()
 {
 	assert_fails 'in /etc/crypttab use RC6: data' inside make -C rc6 uninstall
 	assert_initramfs_is_current 6.1

@@ -24,10 +24,13 @@ installs_every_part()
 	staged install STRONGSWAN_SRC="$("$TOP/scripts/get-strongswan.sh" bookworm)"
 	diff - <(staged_files) <<-END
 	644 /etc/strongswan.d/charon/rc6.conf
+	755 /opt/rc6/libexec/rc6/charon-settings
 	755 /opt/rc6/sbin/rc6-check
 	755 /opt/rc6/sbin/rc6-rescue
 	644 /opt/rc6/share/man/man8/rc6-check.8
 	644 /opt/rc6/share/man/man8/rc6-rescue.8
+	644 /opt/rc6/share/rc6/check-strongswan.sh
+	644 /opt/rc6/share/rc6/check-xfrm.sh
 	755 /opt/rc6/share/rc6/dkms-setup
 	755 /opt/rc6/share/rc6/initramfs-modules
 	644 /opt/rc6/share/rc6/initramfs.sh
@@ -42,7 +45,7 @@ installs_every_part()
 	755 /usr/share/initramfs-tools/hooks/rc6
 	END
 	assert_no "scripts that ignore PREFIX" find "$SCRATCH/stage dir" -type f \
-		-exec grep -qF /usr/share/rc6 {} ';' -print
+		-exec grep -qE '/usr/(share|libexec)/rc6' {} ';' -print
 }
 
 source_is_complete()

@@ -41,6 +41,17 @@ fake_kernel()
 	depmod "$1"
 }
 
+# paste_remedy TOPIC [COMMAND]...: give a shell the first command that rc6-check advises.
+# Both are run through COMMAND.
+paste_remedy()
+{
+	local remedy
+
+	remedy=$({ "${@:2}" rc6-check "$1" || true; } | sed -n '/^ *-> .*run: / { s///p; q }')
+	[[ -n $remedy ]] || fail "rc6-check $1 advises no command"
+	"${@:2}" sh -c "$remedy"
+}
+
 # luks_format FILE CIPHER [OPTION]...
 luks_format()
 {

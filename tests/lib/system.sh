@@ -119,12 +119,6 @@ without_headers()
 	mv "$link.away" "$link"
 }
 
-# paste_remedy TOPIC: run what rc6-check advises.
-paste_remedy()
-{
-	inside bash -ec "remedy=\$(rc6-check $1 | sed -n 's/^ *-> .*run: //p' | grep .); eval \"\$remedy\""
-}
-
 assert_nothing_is_left()
 {
 	assert_no "dkms status" inside dkms status

@@ -1,0 +1,80 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2154
+#
+# The topic "xfrm" of rc6-check.
+
+xfrm_loads_at_boot()
+{
+	grep -qsE '^\s*rc6[-_]xfrm\s*$' /etc/modules /{etc,usr/local/lib,usr/lib}/modules-load.d/*.conf
+}
+
+is_built_in()
+{
+	[[ $(module_file "$running" "$1") == '(builtin)' ]]
+}
+
+# Print yes or no: does xfrm find RC6? Print nothing if asking could load a module,
+# as it would xfrm_user, and rc6 on a patched kernel. The SA's selector is of the
+# wrong family, which xfrm refuses after the look-up and before it loads ESP.
+ask_xfrm()
+{
+	is_loaded xfrm_user || is_built_in xfrm_user || return
+	is_loaded rc6 || is_built_in rc6 || ! is_built_in xfrm_algo || return
+	case $(LC_ALL=C unshare --net ip xfrm state add src 192.0.2.1 dst 192.0.2.2 proto esp \
+	       spi 256 mode transport enc 'cbc(rc6)' 0x00 sel src ::1 dst ::1 2>&1) in
+	*'change of family'* | *'Protocol not supported'*)		echo yes ;;
+	*'algorithm not found'* | *'Function not implemented'*)	echo no ;;
+	esac
+}
+
+# Where kprobes are built on ftrace, its switch stops them too.
+ftrace_stops_kprobes()
+{
+	holds /proc/sys/kernel/ftrace_enabled 0 && grep -qsw kprobe_ftrace_handler /proc/kallsyms
+}
+
+check_xfrm()
+{
+	local verdict=note remedy='run: modprobe rc6_xfrm' finds_rc6 why
+
+	! has_plugin || verdict=$(ipsec_verdict)
+	module_file "$running" rc6_xfrm >/dev/null ||
+		remedy="$running has no rc6_xfrm module; $(how_to_build "$running")"
+
+	! why=$(obstacle "$running" rc6_xfrm) ||
+		remedy="it $why; first $(how_to_unblock rc6_xfrm rc6_xfrm)"
+
+	if module_mentions xfrm_algo 'cbc(rc6)'; then
+		report ok "this kernel's xfrm lists RC6 itself"
+		return
+	fi
+
+	finds_rc6=$(ask_xfrm)
+	if ! is_loaded rc6_xfrm; then
+		if [[ $finds_rc6 == yes ]]; then
+			report ok "this kernel's xfrm lists RC6 itself"
+		elif [[ -z $finds_rc6 ]] && is_built_in xfrm_algo; then
+			report note "rc6_xfrm is not loaded, so IPsec refuses RC6 unless this kernel is patched" \
+				"$remedy"
+		else
+			report "$verdict" "rc6_xfrm is not loaded, so IPsec refuses RC6" "$remedy"
+		fi
+	elif [[ $finds_rc6 != yes ]] && holds /sys/kernel/debug/kprobes/enabled 0; then
+		report "$verdict" "kprobes are switched off, so rc6_xfrm has no effect" \
+			"run: echo 1 >/sys/kernel/debug/kprobes/enabled"
+	elif [[ $finds_rc6 != yes ]] && ftrace_stops_kprobes; then
+		report "$verdict" "kernel.ftrace_enabled is 0, so rc6_xfrm has no effect" \
+			"look for it in /etc/sysctl.d, and run: sysctl kernel.ftrace_enabled=1"
+	elif [[ $finds_rc6 == no ]]; then
+		report "$verdict" "rc6_xfrm is loaded, but xfrm refuses RC6" \
+			"mount debugfs, and see whether /sys/kernel/debug/kprobes/enabled is 1"
+	elif [[ -n $why ]]; then
+		report "$verdict" "rc6_xfrm is loaded, but $why for the next boot" \
+			"$(how_to_unblock rc6_xfrm rc6_xfrm)"
+	elif xfrm_loads_at_boot; then
+		report ok "rc6_xfrm is loaded, and will be at boot"
+	else
+		report note "rc6_xfrm is loaded, but will not be after a reboot" \
+			"run: mkdir -p /etc/modules-load.d && echo rc6_xfrm >/etc/modules-load.d/rc6_xfrm.conf"
+	fi
+}
