@@ -142,7 +142,7 @@ hook()
 hook_names_modules()
 {
 	put /etc/modprobe.d/local.conf 'install rc6 /bin/false'
-	assert_says '^rc6 dm-crypt .*crypto-essiv' hook "$(uname -r)"
+	assert_says '^rc6 dm-crypt .*crypto-essiv .*crypto-serpent' hook "$(uname -r)"
 	put /etc/crypttab 'root /v/luks1 none initramfs'
 	assert_fails "ERROR: rc6 is replaced by the command '/bin/false'" hook "$(uname -r)"
 }

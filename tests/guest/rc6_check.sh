@@ -123,6 +123,36 @@ built_in()
 	assert_says '^ok +initramfs +9.9 has rc6 built in' rc6-check initramfs
 }
 
+keyslots()
+{
+	local serpent=(--keyslot-cipher serpent-xts-plain64 --keyslot-key-size 512)
+	local fast=(--pbkdf pbkdf2 --pbkdf-force-iterations 1000) disk="$SCRATCH/my disk"
+
+	truncate -s 20M "$disk" "$SCRATCH"/{luks1,aes}
+	luks_format "$disk" rc6-xts-plain64 "${serpent[@]}" --key-slot 11
+	luks_format "$SCRATCH/aes" aes-xts-plain64
+	put /etc/crypttab "a ${disk// /\\\\040}\nb $SCRATCH/aes"
+	assert_prints "Serpent" "ok    keyslots    a: keyslot 11 uses serpent-xts-plain64" rc6-check keyslots
+	cryptsetup luksChangeKey "${fast[@]}" --key-slot 11 "$disk" <<<"$PASSPHRASE"$'\n'"$PASSPHRASE"
+	assert_says '^note +keyslots +a: keyslot 11 uses aes-xts-plain64' rc6-check keyslots
+	fake_command cryptsetup "[ \$1 != luksConvertKey ] || set -- \"\$@\" ${fast[*]}
+		exec /usr/sbin/cryptsetup \"\$@\""
+	paste_remedy keyslots <<<"$PASSPHRASE"
+	assert_says '^ok +keyslots +a: keyslot 11 uses serpent' rc6-check keyslots
+
+	: >/etc/crypttab
+	luks_format "$SCRATCH/luks1" rc6-xts-plain64 --type luks1 --key-slot 3
+	cryptsetup open "$SCRATCH/luks1" old <<<"$PASSPHRASE"
+	defer cryptsetup close old
+	assert_says '^WARN +keyslots +old: keyslot 3 uses rc6-xts-plain64' rc6-check keyslots
+	cd "$SCRATCH"
+	paste_remedy keyslots <<<"$PASSPHRASE"
+	assert_prints "the saved key's size" 64 stat -c %s volume.key
+	printf 'usb /gone\nswap /gone none plain,cipher=rc6-xts-plain64\n' >/etc/crypttab
+	assert_says 'usb: its header cannot be read' rc6-check keyslots
+	assert_says 'swap: no LUKS header' rc6-check keyslots
+}
+
 nothing_enforced()
 {
 	assert_says '^ok +signature +this kernel does not insist' rc6-check signature
@@ -261,6 +291,7 @@ run_test "any, module and initramfs: built in" built_in
 run_test "any, signature, fips and af-alg: nothing enforced" nothing_enforced
 run_test "any, signature: lockdown" lockdown
 run_test "any, driver: the one chosen" driver_chosen
+run_test "any, keyslots: Serpent, AES and RC6, and the remedies work" keyslots
 run_test "any, driver: AVX2 unused" driver_slower_than_cpu
 run_test "any, xfrm: built in" xfrm_built_in
 run_test "any, strongswan: absent, or without the plugin" strongswan_absent

@@ -1,0 +1,58 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+#
+# The topic "keyslots" of rc6-check.
+
+# Turn luksDump's output into "NUMBER CIPHER" for each keyslot. LUKS1 has one
+# cipher for everything.
+keyslot_ciphers()
+{
+	awk '/^Cipher (name|mode):/	{ luks1 = luks1 (luks1 ? "-" : "") $3 }
+	     /^Key Slot .*: ENABLED/	{ print $3 + 0, luks1 }
+	     /^[^ \t]/			{ section = $1 }
+	     section != "Keyslots:"	{ next }
+	     /^ +[0-9]+: /		{ slot = $1 + 0 }
+	     $1 == "Cipher:"		{ print slot, $2 }'
+}
+
+# check_keyslot VOLUME HEADER NUMBER CIPHER
+check_keyslot()
+{
+	local finding="$1: keyslot $3 uses $4" header
+	local serpent='--keyslot-cipher serpent-xts-plain64 --keyslot-key-size 512'
+
+	printf -v header %q "$2"
+	if names_rc6 "$4"; then
+		report WARN "$finding, so nothing opens it without the module" \
+			"to save the key for rc6-rescue, go to a safe folder on another disk and run: cryptsetup luksDump --dump-volume-key --volume-key-file volume.key $header"
+	elif [[ $4 == *aes* ]]; then
+		report note "$finding, so the volume also depends on AES" \
+			"if it must not, run: cryptsetup luksConvertKey --key-slot $3 $serpent $header"
+	else
+		report ok "$finding"
+	fi
+}
+
+check_keyslots()
+{
+	local volumes kind name header dump slots slot cipher
+
+	volumes=$(rc6_volumes)
+	if [[ -z $volumes ]]; then
+		report ok "no RC6 volume is open or listed"
+		return
+	fi
+	while IFS=$'\t' read -r kind name header; do
+		if [[ $kind == unknown ]]; then
+			report note "$name: its header cannot be read now"
+		elif [[ -z $header ]] || ! dump=$(luks_dump "$header" </dev/null); then
+			report note "$name: no LUKS header; it is a plain volume, or has its header elsewhere"
+		elif ! slots=$(keyslot_ciphers <<<"$dump" | grep .); then
+			report WARN "$name: no keyslot is left, so no passphrase opens it"
+		else
+			while read -r slot cipher; do
+				check_keyslot "$name" "$header" "$slot" "$cipher"
+			done <<<"$slots"
+		fi
+	done <<<"$volumes"
+}
