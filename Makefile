@@ -6,13 +6,24 @@ KDIR ?= /lib/modules/$(shell uname -r)/build
 
 MAKEFLAGS += --no-print-directory
 
+# A kernel's flags suit only the tools that built it, and its makefiles assume GNU's.
+# Debian names LLVM's tools after their version.
+kernel_config = $(shell sed -n 's/^CONFIG_$(1)=//p' "$(KDIR)/.config" 2>/dev/null)
+llvm_major = $(shell expr $(call kernel_config,CLANG_VERSION) / 10000)
+llvm_tool = $(if $(shell command -v $(1)-$(llvm_major)),$(1)-$(llvm_major),$(1))
+ifeq ($(LLVM)$(filter command,$(origin CC) $(origin LD)),)
+TOOLCHAIN = $(if $(call kernel_config,CC_IS_CLANG),CC=$(call llvm_tool,clang) \
+	$(if $(call kernel_config,LD_IS_LLD),LD=$(call llvm_tool,ld.lld)) \
+	$(if $(call kernel_config,LTO_CLANG),AR=$(call llvm_tool,llvm-ar) NM=$(call llvm_tool,llvm-nm)))
+endif
+
 .PHONY: modules clean help demo test test-all bench bench-disk bench-ipsec bench-model
 .PHONY: lint rescue study
 
 modules: ## build the modules for the running kernel, or for KDIR=
 	@test $(words $(CURDIR)) = 1 || { echo "The kernel cannot build modules in a path with spaces: move this checkout, or use 'make install'." >&2; exit 1; }
 	@test -d "$(KDIR)" || { echo "No kernel headers in $(KDIR): install them, or set KDIR." >&2; exit 1; }
-	$(MAKE) -C "$(KDIR)" M="$(CURDIR)" modules
+	$(MAKE) -C "$(KDIR)" M="$(CURDIR)" $(TOOLCHAIN) modules
 
 .PHONY: strongswan strongswan-patched
 
@@ -30,7 +41,7 @@ install: ## install through DKMS, with the tools and strongSwan's plugin; takes 
 uninstall: ## undo that, unless a volume needs RC6
 	@packaging/install.sh uninstall
 
-deb: ## build Debian packages into build/deb
+deb: ## build Debian packages into build/deb; WITH_STRONGSWAN=no leaves out the plugin
 	@packaging/build-debs.sh
 
 demo: ## show an encrypted volume and a tunnel in a throwaway guest, then speed

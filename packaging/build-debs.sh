@@ -24,14 +24,20 @@ changelog()
 }
 
 "$TOP/scripts/host-tools.sh" deb rescue
-STRONGSWAN_SRC=$(realpath "${STRONGSWAN_SRC:-$("$TOP/scripts/get-strongswan.sh")}")
-export STRONGSWAN_SRC
+options=(--build=binary --no-sign)
+case ${WITH_STRONGSWAN:-yes} in
+yes)	STRONGSWAN_SRC=${STRONGSWAN_SRC:-$("$TOP/scripts/get-strongswan.sh")}
+	STRONGSWAN_SRC=$(realpath "$STRONGSWAN_SRC")
+	export STRONGSWAN_SRC ;;
+no)	options+=(--build-profiles=pkg.rc6-linux.nostrongswan) ;;
+*)	die "WITH_STRONGSWAN is yes or no, not '$WITH_STRONGSWAN'" ;;
+esac
 
 say "Building the packages of version $version"
 rm -rf "$out"
 mkdir -p "$out"
 rsync -a --exclude=.git --exclude=/build --filter=':- .gitignore' "$TOP/" "$out/source"
 changelog >"$out/source/debian/changelog"
-(cd "$out/source" && logged "$out/log" dpkg-buildpackage --build=binary --no-sign)
+(cd "$out/source" && logged "$out/log" dpkg-buildpackage "${options[@]}")
 rm -r "$out/source"
 ls "$out"/*.deb

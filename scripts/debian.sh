@@ -4,8 +4,9 @@
 # A private apt for each Debian suite. It downloads into the cache, needs no
 # privileges and installs nothing. Source lib.sh first.
 
-# debian_mirror LABEL SUFFIX: the host's mirror of an archive. Until apt has read
-# its lists it knows no labels, and the suite's name has to do.
+# debian_mirror LABEL SUFFIX: the host's mirror of an archive. Until apt has read its
+# lists it knows no labels, and the suite's name has to do. On a derivative, that name
+# would find the derivative's own archive.
 # shellcheck disable=SC2016
 debian_mirror()
 {
@@ -13,18 +14,22 @@ debian_mirror()
 
 	{
 		"${targets[@]}" "Label: $1"
-		"${targets[@]}" --no-release-info "Release: bookworm$2" "Component: main"
-		"${targets[@]}" --no-release-info "Release: trixie$2" "Component: main"
+		if grep -qx ID=debian /etc/os-release; then
+			"${targets[@]}" --no-release-info "Release: bookworm$2" "Component: main"
+			"${targets[@]}" --no-release-info "Release: trixie$2" "Component: main"
+		fi
 	} | sed -n 1p
 }
 
 debian_sources()
 {
 	local suite=$1 main security type
-	local key='[signed-by=/usr/share/keyrings/debian-archive-keyring.gpg]'
+	local keyring=/usr/share/keyrings/debian-archive-keyring.gpg
+	local key="[signed-by=$keyring]"
 
 	main=${RC6_MIRROR:-$(debian_mirror Debian '')}
 	[[ -n $main ]] || die "apt has no Debian mirror here; set RC6_MIRROR to the URL of one"
+	[[ -f $keyring ]] || die "install debian-archive-keyring, to check Debian's packages with"
 	security=$(debian_mirror Debian-Security -security)
 	security=${security:-${main%/}-security}
 	for type in deb deb-src; do

@@ -9,6 +9,8 @@
 . "$(dirname "$0")/lib.sh"
 . "$TOP/scripts/debian.sh"
 
+way_out='set STRONGSWAN_SRC to its source, or WITH_STRONGSWAN=no to do without the plugin'
+
 host_suite()
 {
 	local installed
@@ -19,14 +21,14 @@ host_suite()
 	case $installed in
 	"installed 5.9.8")	echo bookworm ;;
 	"installed 6.0.1")	echo trixie ;;
-	installed*)		die "cannot fetch strongSwan ${installed#* }; set STRONGSWAN_SRC" ;;
+	installed*)		die "cannot fetch strongSwan ${installed#* }; $way_out" ;;
 	*)			sed -n 's/^VERSION_CODENAME=//p' /etc/os-release ;;
 	esac
 }
 
 suite=${1:-$(host_suite)}
 [[ $suite == bookworm || $suite == trixie ]] ||
-	die "can fetch strongSwan only for Debian 12 and 13; set STRONGSWAN_SRC"
+	die "can fetch strongSwan only for Debian 12 and 13; $way_out"
 dir=$CACHE/strongswan/$suite/source
 
 lock "$dir"

@@ -14,18 +14,21 @@ mapfile -t wanted <<<"$listed"
 [[ -z ${RC6_HAVE_TOOLS:-} ]] || exit 0
 
 command -v dpkg-query >/dev/null ||
-	die "this is not Debian. Install your distribution's equivalents of
+	die "this is not Debian or a derivative. Install your distribution's equivalents of
   ${wanted[*]}
 and run again with RC6_HAVE_TOOLS=1."
 
+# A package that was renamed, as libelf1 was in Debian 13, provides its old name.
+# shellcheck disable=SC2016
+installed=$(dpkg-query -Wf '${db:Status-Status} ${Package} ${Provides}\n' |
+	    sed -n 's/^installed / /p' | tr ',\n' '  ')
 missing=()
 for package in "${wanted[@]}"; do
-	[[ $(dpkg-query -Wf '${db:Status-Status}\n' "$package" 2>&1) == installed* ]] ||
-		missing+=("$package")
+	[[ $installed == *" $package "* ]] || missing+=("$package")
 done
 ((${#missing[@]})) || exit 0
 
-grep -qx ID=debian /etc/os-release ||
+command -v apt-get >/dev/null ||
 	die "install these packages, or set RC6_HAVE_TOOLS=1 if you have equivalents: ${missing[*]}"
 
 as_root=(env -u APT_CONFIG DEBIAN_FRONTEND=noninteractive)

@@ -166,6 +166,12 @@ lockdown()
 	defer umount -l /sys/kernel
 	put /sys/kernel/security/lockdown 'none [integrity] confidentiality'
 	assert_fails 'signatures are enforced, and rc6 .* is unsigned' rc6-check signature
+	fake_command modinfo "[[ \$* = *signer* ]] && echo Stranger || exec /usr/sbin/modinfo \"\$@\""
+	assert_fails 'mokutil --import /var/lib/dkms/mok.pub$' rc6-check signature
+	put /etc/os-release 'ID=linuxmint\nID_LIKE="ubuntu debian"'
+	assert_fails 'mokutil --import /var/lib/shim-signed/mok/MOK.der$' rc6-check signature
+	put /etc/dkms/framework.conf.d/own.conf 'mok_certificate="/root/own.der"'
+	assert_fails 'mokutil --import /root/own.der$' rc6-check signature
 }
 
 driver_chosen()
@@ -289,7 +295,7 @@ run_test "any, module: a spare kernel matters once there is a volume" spare_kern
 run_test "any, initramfs: absent, unreadable, without and with rc6" initramfs_contents
 run_test "any, module and initramfs: built in" built_in
 run_test "any, signature, fips and af-alg: nothing enforced" nothing_enforced
-run_test "any, signature: lockdown" lockdown
+run_test "any, signature: lockdown, and whose key to enrol" lockdown
 run_test "any, driver: the one chosen" driver_chosen
 run_test "any, keyslots: Serpent, AES and RC6, and the remedies work" keyslots
 run_test "any, driver: AVX2 unused" driver_slower_than_cpu

@@ -24,6 +24,21 @@ works_with_clang()
 		'insmod /rc6.ko && grep "^driver *: xts-rc6-avx2$" /proc/crypto'
 }
 
+# Only the kernel's headers are made, so modpost knows none of its symbols.
+plain_make_follows_the_kernel()
+{
+	local source kmake
+
+	source=$(scripts/get-kernel.sh uml)/source
+	kmake=(make -s -C "$source" O="$SCRATCH/linux" CC=clang-19)
+	printf 'CONFIG_%s=y\n' 64BIT MODULES CRYPTO CRYPTO_MANAGER >"$SCRATCH/config"
+	"${kmake[@]}" KCONFIG_ALLCONFIG="$SCRATCH/config" allnoconfig
+	"${kmake[@]}" modules_prepare
+	rsync -a --exclude=.git --filter=':- .gitignore' ./ "$SCRATCH/rc6"
+	KBUILD_MODPOST_WARN=1 make -C "$SCRATCH/rc6" KDIR="$SCRATCH/linux"
+	assert_says 'clang version 19' readelf --string-dump=.comment "$SCRATCH/rc6/rc6.ko"
+}
+
 # With -march, today's assembler refuses every instruction that it is not told of.
 works_with_an_old_assembler()
 {
@@ -43,7 +58,8 @@ works_with_an_old_assembler()
 }
 
 scripts/host-tools.sh guest rescue test-all || exit
-ktap_start
+ktap_start "$@"
 run_test "built with clang, the module loads and passes its self-test" works_with_clang
+run_test "plain make builds for a kernel that clang built" plain_make_follows_the_kernel
 run_test "an old assembler leaves the newer code out" works_with_an_old_assembler
 ktap_finish

@@ -142,6 +142,26 @@ upgrades_are_listed_first()
 	grep -x '==> For those, apt must also upgrade: libudev1 systemd' "$SCRATCH/said-before"
 }
 
+# on_ubuntu COMMAND...: with an empty cache, and an apt that knows no Debian mirror.
+on_ubuntu()
+{
+	printf 'ID=ubuntu\nID_LIKE=debian\nVERSION_CODENAME=noble\n' >"$SCRATCH/os-release"
+	RC6_CACHE=$SCRATCH/cache RC6_HAVE_TOOLS='' RC6_MIRROR='' STRONGSWAN_SRC='' bwrap --dev-bind / / \
+		--ro-bind "$SCRATCH/os-release" "$(realpath /etc/os-release)" "$@" 2>&1
+}
+
+derivative()
+{
+	fake_command dpkg-query "echo 'installed libcryptsetup-t64 a (= 1), libcryptsetup-dev (= 2)'"
+	fake_command sudo 'exec "$@"'
+	fake_command apt-get "[[ \$* != *--no-release-info* ]] || echo file:/derivative
+		echo \$* >>$SCRATCH/apt"
+	on_ubuntu scripts/host-tools.sh rescue
+	grep -- '^install .*--no-remove build-essential -o' "$SCRATCH/apt"
+	assert_fails '^get-source.sh: .* set RC6_MIRROR' on_ubuntu scripts/get-source.sh 6.1
+	assert_fails 'set STRONGSWAN_SRC .* or WITH_STRONGSWAN=no' on_ubuntu packaging/build-debs.sh
+}
+
 # sources.mk builds whatever assembly it finds, so a renamed file must not stay behind.
 graft_removes_old_files()
 {
@@ -164,6 +184,7 @@ run_test "quick: UML starts although /dev/shm is noexec" noexec_shm
 run_test "quick: Ctrl-C ends the tests without a traceback" interrupted_tests
 run_test "quick: Ctrl-C leaves no download behind" interrupted_download
 run_test "quick: set-up lists what it will upgrade before it does" upgrades_are_listed_first
+run_test "quick: a derivative uses apt, and is told what to set" derivative
 run_test "quick: a second graft removes the files that are gone" graft_removes_old_files
 run_test "slow: a checkout with a space in its path" path_with_spaces
 run_test "slow: a cache that was moved" moved_cache

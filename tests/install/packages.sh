@@ -68,7 +68,11 @@ reported()
 
 builds()
 {
+	inside env -u STRONGSWAN_SRC make -C rc6 deb WITH_STRONGSWAN=no
+	assert_prints "packages for disks" $'rc6-dkms\nrc6-rescue' \
+		inside sh -c 'ls rc6/build/deb | sed -n "s/_.*deb$//p"'
 	inside make -C rc6 deb
+	assert_says openssl inside sh -c 'dpkg-deb -f rc6/build/deb/rc6-dkms_*.deb Depends'
 	inside sh -c 'lintian --allow-root --display-info --fail-on error,warning,info rc6/build/deb/*.changes'
 	assert_says 'strongswan-libcharon \(>= 5.9.8\), strongswan-libcharon \(<< 5.9.8.0~\)' \
 		inside sh -c 'dpkg-deb -f rc6/build/deb/strongswan-plugin-rc6_*.deb Depends'
