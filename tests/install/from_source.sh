@@ -13,7 +13,8 @@ full_boot()
 	cp "$ROOT"/boot/initrd.img-* "$SCRATCH/without-rc6"
 	echo 'root /dev/vda none luks,initramfs' >"$ROOT/etc/crypttab"
 	size=$(($(du -sb "$ROOT/boot" | cut -f 1) + 2 * 1024 * 1024))
-	inside --size "$size" --tmpfs /boot --ro-bind "$ROOT/boot" /mnt sh -ec 'cp /mnt/* /boot
+	inside --size "$size" --tmpfs /boot --ro-bind "$ROOT/boot" /mnt \
+		--ro-bind /dev/null /usr/bin/openssl sh -ec 'cp /mnt/* /boot
 		if make -C rc6 install WITH_STRONGSWAN=no; then exit 1; fi
 		diff -r /mnt /boot' 2>&1 | tee "$SCRATCH/log"
 	grep 'rc6: ERROR: could not make /boot/initrd.img' "$SCRATCH/log"
@@ -24,6 +25,17 @@ full_boot()
 	inside rc6-check initramfs
 }
 
+# The install above had no openssl.
+signs_later()
+{
+	local locked=(inside --tmpfs /sys --ro-bind "$SCRATCH/lockdown" /sys/kernel/security/lockdown)
+
+	echo 'none [integrity]' >"$SCRATCH/lockdown"
+	assert_fails 'is unsigned' "${locked[@]}" rc6-check signature
+	paste_remedy signature "${locked[@]}"
+	assert_says DKMS inside modinfo -k "$(release 6.1)" -F signer rc6
+}
+
 installs()
 {
 	echo 'data /dev/vda none luks' >"$ROOT/etc/crypttab"
@@ -31,10 +43,7 @@ installs()
 	assert_no "files left in the clone" inside git -C rc6 status --short --ignored
 	assert_initramfs_is_current 6.1
 	assert_says DKMS inside modinfo -k "$(release 6.1)" -F signer rc6_xfrm
-	# The host's kernel is not this system's, so uname must not name it.
-	install /dev/stdin "$SCRATCH/uname" <<<$'#!/bin/sh\necho '"$(release 6.1)"
-	assert_says '^ok .* rc6 plugin is installed' \
-		inside --ro-bind "$SCRATCH/uname" /usr/bin/uname --tmpfs /proc/sys rc6-check
+	assert_says '^ok .* rc6 plugin is installed' as_if_booted rc6-check
 }
 
 # These headers fail whatever is built against them.
@@ -65,11 +74,12 @@ other_name()
 # The clone is hidden, to show that DKMS needs only the installed source.
 headers_come_late()
 {
-	local apt=(inside --tmpfs /root --tmpfs /srv/rc6 apt-get install -y)
+	local away=(as_if_booted --tmpfs /root --tmpfs /srv/rc6)
 
-	assert_says 'rc6: WARNING: kernel 6.12.* has no rc6 module' "${apt[@]}" linux-image-6.12-amd64
+	assert_says 'rc6: WARNING: kernel 6.12.* has no rc6 module' \
+		"${away[@]}" apt-get install -y linux-image-6.12-amd64
 	assert_no "rc6.ko in the initramfs" initramfs_module 6.12
-	"${apt[@]}" linux-headers-6.12-amd64
+	paste_remedy module "${away[@]}" <<<y
 	assert_initramfs_is_current 6.12
 }
 
@@ -104,6 +114,7 @@ uninstalls()
 
 start_system
 step "with /boot full, make install fails and leaves the initramfs" full_boot
+run_test "the remedy for an unsigned module signs it" signs_later
 step "make install builds for a kernel that is not running" installs
 run_test "DKMS skips Linux 5.10, and rc6-check says why" old_kernel
 run_test "an initramfs with another name is found" other_name

@@ -102,7 +102,7 @@ first_release()
 upgrade_from_first_release()
 {
 	keeps_module 6.1 without_headers 6.1 assert_says 'keeps the module' install_packages rc6
-	paste_remedy module inside
+	paste_remedy module as_if_booted
 	assert_initramfs_is_current 6.1
 	assert_says Usage inside rc6-rescue --help
 	assert_fails 'use apt to upgrade or remove it' inside make -C rc6 uninstall
@@ -120,13 +120,18 @@ boots()
 	mv /tmp/aside/* /etc
 	echo MODULES=dep >/etc/initramfs-tools/conf.d/dep
 	mkinitramfs -o /out/initrd-dep
-	/usr/lib/ipsec/charon &
+	systemctl start strongswan-starter
+	until swanctl --stats; do sleep 1; done
+	rc6-check
+	. /srv/rc6/tests/lib/install.sh
+	paste_remedy strongswan
 	until swanctl --stats; do sleep 1; done
 	END
 	write_disk
 	boot 6.1 max,-avx512f avx2
 	reported "rc6_xfrm is loaded, and will be at boot" "charon is running with the rc6 plugin" \
-		"needs RC6 for: root" "open volumes use RC6: root" "refusing to remove"
+		"needs RC6 for: root" "open volumes use RC6: root" "refusing to remove" \
+		"charon neither sends its vendor ID" "charon sends its vendor ID"
 }
 
 second_kernel()

@@ -21,6 +21,16 @@ inside()
 		--setenv STRONGSWAN_SRC /srv/strongswan --setenv DEBIAN_FRONTEND noninteractive "$@"
 }
 
+# as_if_booted [BWRAP-OPTION]... COMMAND...: uname names the system's 6.1, not the host's kernel.
+as_if_booted()
+{
+	install -D /dev/stdin "$ROOT/srv/booted/uname" <<-END
+	#!/bin/sh
+	if [ "\$*" = -r ]; then echo $(release 6.1); else exec /usr/bin/uname "\$@"; fi
+	END
+	inside --setenv PATH /srv/booted:/usr/local/sbin:/usr/sbin:/usr/bin "$@"
+}
+
 # on_disk ARGUMENT...: run tests/lib/system/disk.sh in a guest that has the module.
 on_disk()
 {

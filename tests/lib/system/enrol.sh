@@ -1,0 +1,20 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# What the machine of secure_boot.sh runs at each boot, on its console.
+
+export PATH=/usr/sbin:/usr/bin
+# The initramfs has told modprobe to be quiet.
+unset MODPROBE_OPTIONS
+# shellcheck source=tests/lib/install.sh
+. /srv/rc6/tests/lib/install.sh
+
+mount -t tmpfs none /tmp
+mount -t securityfs none /sys/kernel/security
+modprobe efivarfs
+mount -t efivarfs none /sys/firmware/efi/efivars
+[[ -e /dev/fd ]] || ln -s /proc/self/fd /dev/fd
+
+mokutil --sb-state
+modprobe rc6
+rc6-check signature driver || paste_remedy signature
