@@ -11,9 +11,11 @@
 cpu=$2 memory=$3 out=$4
 cd "$1"
 
+# Debian 13's Bochs looks for its video BIOS under a name that the package lacks.
 cat >bochsrc <<END
 cpu: model=$cpu, ips=200000000, ignore_bad_msrs=1, reset_on_triple_fault=0
 memory: guest=$memory, host=$memory
+vgaromimage: file=/usr/share/vgabios/vgabios.bin
 clock: sync=none, time0=utc
 ata0-master: type=cdrom, path=cd.iso, status=inserted
 boot: cdrom
