@@ -145,7 +145,8 @@ early_names()
 	early_devices | sed 's|:/dev/|\n/dev/|g' | sort -u | while read -r device; do
 		# A volume that is closed now has only its name to go by.
 		[[ $device != /dev/mapper/* ]] || echo "${device#/dev/mapper/}"
-		device=$(device_path "$device") && [[ -b $device ]] || continue
+		device=$(device_path "$device") || continue
+		[[ -b $device ]] || continue
 		members=("$device")
 		# A mounted btrfs shows one of its devices, and needs them all.
 		for member in /sys/fs/btrfs/*/devices/"$(lsblk -ndo KNAME "$device")"; do

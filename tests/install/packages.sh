@@ -103,6 +103,7 @@ upgrade_from_first_release()
 {
 	keeps_module 6.1 without_headers 6.1 assert_says 'keeps the module' install_packages rc6
 	paste_remedy module as_if_booted
+	assert_no "modules kept" find "$ROOT/usr/lib/modules" -name rc6-kept
 	assert_initramfs_is_current 6.1
 	assert_says Usage inside rc6-rescue --help
 	assert_fails 'use apt to upgrade or remove it' inside make -C rc6 uninstall
