@@ -32,7 +32,7 @@ install:
 		install -D -m 644 ../$$file "$(DESTDIR)$(SOURCE)/$$file" || exit; \
 	done
 	ln -s "$(SHARE)" "$(DESTDIR)$(SOURCE)/install"
-	install -D -m 644 -t "$(DESTDIR)$(SHARE)" lib.sh initramfs.sh volumes.sh \
+	install -D -m 644 -t "$(DESTDIR)$(SHARE)" lib.sh boot-devices.sh initramfs.sh volumes.sh \
 		$(wildcard ../tools/check/*.sh)
 	install -t "$(DESTDIR)$(SHARE)" dkms-setup initramfs-modules may-remove refresh-initramfs
 	$(call install_script,initramfs-tools-hook,$(INITRAMFS_HOOK))

@@ -46,16 +46,19 @@ initramfs_images()
 	done
 }
 
-# generator_of KERNEL IMAGE: fails for an image that is not ours to make again. One
-# with a name of its own was made with options that we do not know.
+# generator_of KERNEL IMAGE: the one that made it, since another may not be set up to
+# unlock this machine. Fails for an image that is not ours to make again; one with a
+# name of its own was made with options that we do not know.
 generator_of()
 {
 	local files
 
 	[[ $2 == "$(usual_initramfs "$1")" ]] || return
-	if [[ $2 == /boot/initrd.img-* ]] && have update-initramfs && have mkinitramfs; then
+	files=$(list_initramfs "$2") || files=damaged
+	if [[ $files == damaged || $files == *conf/initramfs.conf* ]] &&
+	   [[ $2 == /boot/initrd.img-* ]] && have update-initramfs && have mkinitramfs; then
 		echo initramfs-tools
-	elif have dracut && { ! files=$(list_initramfs "$2") || [[ $files == *lib/dracut/* ]]; }; then
+	elif [[ $files == damaged || $files == *lib/dracut/* ]] && have dracut; then
 		echo dracut
 	else
 		return 1

@@ -2,12 +2,14 @@
 # shellcheck shell=bash
 #
 # What the installed scripts know about this machine's kernels. Nothing here,
-# or in the two files that this includes, changes anything.
+# or in the files that this includes, changes anything.
 
 export LC_ALL=C
 PATH=$PATH:/usr/sbin:/sbin
 SHARE=$(realpath "$(dirname "${BASH_SOURCE[0]}")")
 
+# shellcheck source=packaging/boot-devices.sh
+. "$SHARE/boot-devices.sh"
 # shellcheck source=packaging/volumes.sh
 . "$SHARE/volumes.sh"
 # shellcheck source=packaging/initramfs.sh

@@ -164,15 +164,18 @@ hook_is_as_loud_as_needed()
 	RC6_FORCE=1 assert_says 'cannot open .*: data, root$' hook 9.9
 }
 
-# The images are lists of file names. This dracut fails as the real one does on a full disk.
+# The images are lists of file names. Both generators are installed, and this dracut
+# fails as the real one does on a full disk.
 # shellcheck disable=SC2016
 refresh_is_careful()
 {
 	local release image refresh
 
-	release=$(uname -r) image=/boot/initramfs-$release.img
+	release=$(uname -r) image=/boot/initrd.img-$release
 	refresh=(/usr/share/rc6/refresh-initramfs "$release")
 	fake_command lsinitrd 'cat $1'
+	fake_command mkinitramfs false
+	fake_command update-initramfs false
 	fake_command dracut '[ -z "$FULL" ] && echo "$WRITES" >$2 || { rm -f $2; exit 1; }'
 	assert_says 'WARNING: found no initramfs' "${refresh[@]}"
 	put "$image" 'usr/lib/booster/init'
@@ -213,6 +216,14 @@ guard_blocks_listed()
 	guard_blocks 'in /etc/crypttab use RC6: data$'
 }
 
+guard_blocks_root()
+{
+	open_volume /v/luks1 secret
+	put /etc/fstab '/dev/mapper/secret / ext4'
+	guard_blocks 'needs RC6 to boot, for: secret$'
+	RC6_FORCE=1 assert_says 'boots only until' /usr/share/rc6/dkms-setup remove
+}
+
 guard_passes_others()
 {
 	fake_command dkms "[ \$1 = status ] && echo rc6/1.0: added || echo called \$*"
@@ -239,5 +250,6 @@ run_test "without the module, the hooks warn or stop" hook_is_as_loud_as_needed
 run_test "an initramfs is replaced only by its own generator, and whole" refresh_is_careful
 run_test "an open volume blocks removal, unless forced" guard_blocks_open
 run_test "a volume in crypttab blocks removal, unless forced" guard_blocks_listed
+run_test "boot: forced removal knows a root that is not in crypttab" guard_blocks_root
 run_test "other volumes do not block removal" guard_passes_others
 ktap_finish

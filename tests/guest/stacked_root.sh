@@ -16,11 +16,12 @@ disk()
 	defer cryptsetup close "$1"
 }
 
-# stops_the_hook [COMMAND]...: the hook is run through COMMAND.
+# stops_the_hook [COMMAND]...: the hook and rc6-check are run through COMMAND.
 stops_the_hook()
 {
 	fake_kernel 9.9
 	assert_fails 'needs RC6 for: secret$' "$@" /usr/share/rc6/initramfs-modules 9.9
+	assert_fails '^FAIL .* cannot unlock: secret$' "$@" rc6-check initramfs
 }
 
 # is_needed_as_root DEVICE: only once it is the root. The rest of the guest is lent to it.
