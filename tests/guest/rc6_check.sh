@@ -3,7 +3,7 @@
 #
 # Each diagnosis of rc6-check but those in signatures.sh and rc6_check_charon.sh. A name
 # starts with the kernel that the test needs: any, Debian's 6.12 or 7.3, or one booted
-# with fips=1.
+# with fips=1. The slow ones run on any.
 
 # shellcheck source=tests/lib/install.sh
 . "$(dirname "$0")/../lib/install.sh"
@@ -290,14 +290,14 @@ run_test "any, rc6-check explains its arguments" usage_errors
 run_test "any, rc6-check changes nothing" changes_nothing
 run_test "any, module: each installed kernel" module_for_each_kernel
 run_test "any, module: the running kernel was removed" running_kernel_removed
-run_test "any, module: blocked in modprobe.d, and the remedy works" module_blocked
-run_test "any, module: a spare kernel matters once there is a volume" spare_kernel
+run_test "slow, module: blocked in modprobe.d, and the remedy works" module_blocked
+run_test "slow, module: a spare kernel matters once there is a volume" spare_kernel
 run_test "any, initramfs: absent, unreadable, without and with rc6" initramfs_contents
 run_test "any, module and initramfs: built in" built_in
 run_test "any, signature, fips and af-alg: nothing enforced" nothing_enforced
 run_test "any, signature: lockdown, and whose key to enrol" lockdown
 run_test "any, driver: the one chosen" driver_chosen
-run_test "any, keyslots: Serpent, AES and RC6, and the remedies work" keyslots
+run_test "slow, keyslots: Serpent, AES and RC6, and the remedies work" keyslots
 run_test "any, driver: AVX2 unused" driver_slower_than_cpu
 run_test "any, xfrm: built in" xfrm_built_in
 run_test "any, strongswan: absent, or without the plugin" strongswan_absent

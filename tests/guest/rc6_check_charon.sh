@@ -1,8 +1,8 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# What rc6-check says of strongswan.conf is what the daemon does with it. The slow
-# tests need charon-systemd too.
+# What rc6-check says of strongswan.conf is what the daemon does with it. One test
+# needs charon-systemd too.
 
 # shellcheck source=tests/lib/install.sh
 . "$(dirname "$0")/../lib/install.sh"
@@ -161,9 +161,9 @@ prepare()
 ktap_start "$@"
 require_guest
 prepare
-run_test "quick: the usual mistakes, and their remedies" common_files
-run_test "quick: IPsec that nothing uses yet is no failure" fresh_install
-run_test "slow: references, fallbacks, quotes and lists" odd_files
-run_test "slow: charon-systemd has its own section" systemd_files
-run_test "slow: a verdict on files that never end" endless_files
+run_test "the usual mistakes, and their remedies" common_files
+run_test "IPsec that nothing uses yet is no failure" fresh_install
+run_test "references, fallbacks, quotes and lists" odd_files
+run_test "charon-systemd has its own section" systemd_files
+run_test "a verdict on files that never end" endless_files
 ktap_finish
