@@ -7,7 +7,7 @@
 # shellcheck source=tests/lib/install.sh
 . "$(dirname "$0")/../lib/install.sh"
 
-FEW='random nonce aes sha1 sha2 hmac kernel-netlink socket-default vici'
+FEW='random nonce openssl kernel-netlink socket-default vici'
 # Debian's layout, with few plugins so that the daemon starts quickly.
 MODULAR='charon {\nload_modular = yes\nplugins {\ninclude /etc/few/*.conf\n}\n}'
 
@@ -25,7 +25,7 @@ start_daemon()
 	stop_daemon
 	rm -f /run/charon.vici
 	(NOTIFY_SOCKET=/run/nobody "${1:-/usr/lib/ipsec/charon}" >&2 & echo $! >"$SCRATCH/pid")
-	until [[ -S /run/charon.vici ]]; do
+	until [[ -S /run/charon.vici ]] && swanctl --stats >/dev/null; do
 		kill -0 "$(<"$SCRATCH/pid")" || return
 		sleep 0.1
 	done
@@ -102,12 +102,12 @@ odd_files()
 	ready|$MODULAR\nbase {\n$on\n}\ncharon : base {\n}
 	ready|$MODULAR\nlibstrongswan {\n$on\n}
 	ready|$MODULAR\ncharon { $on }
-	ready|charon {\nload = $FEW openssl rc6!\n$on\n}
+	ready|charon {\nload = $FEW rc6!\n$on\n}
 	silent|$MODULAR\ncharon {\nsend_vendor_id = 2\nplugins {\n$on\n}\n}
 	silent|$MODULAR\ncharon {\n$on\nsend_vendor_id =\nnote = "\n$on\n"\n}
 	without|$MODULAR\ncharon {\n$on\nplugins {\nrc6 {\nload = no # yes\n}\n}\n}
-	without|charon {\nload = $FEW openssl\n$on\n}
-	without|charon {\nload = $FEW openssl rc6\n$on\nplugins {\nrc6 {\nload = 0\n}\n}\n}
+	without|charon {\nload = $FEW\n$on\n}
+	without|charon {\nload = $FEW rc6\n$on\nplugins {\nrc6 {\nload = 0\n}\n}\n}
 	rejected|$MODULAR\ncharon {\n$on\n
 	rejected|$MODULAR\ncharon {\n$on\n}\n}
 	END
@@ -149,7 +149,7 @@ prepare()
 	local plugin
 
 	mkdir /etc/few
-	for plugin in $FEW openssl rc6; do
+	for plugin in $FEW rc6; do
 		printf '%s {\nload = yes\n}\n' "$plugin" >"/etc/few/$plugin.conf"
 	done
 	printf '%s\n' 'connections {' 'self {' 'version = 2' 'remote_addrs = 127.0.0.2' 'remote_port = 9' \
