@@ -118,3 +118,70 @@ fill_and_reopen()
 	assert_reads_data
 	close_volume
 }
+
+# block_module NAME: unload it, and keep the kernel from loading it, until the test ends.
+block_module()
+{
+	mkdir -p /run/modprobe.d
+	echo "install $1 /bin/false" >"/run/modprobe.d/$1.conf"
+	defer rm -f "/run/modprobe.d/$1.conf"
+	[[ ! -d /sys/module/$1 ]] || rmmod "$1"
+}
+
+# The ciphers of $IMAGE's LUKS2 keyslots, on one line.
+keyslot_ciphers()
+{
+	cryptsetup luksDump "$IMAGE" | awk '$1 == "Cipher:" { print $2 }' | paste -sd ' '
+}
+
+# assert_holds_data_in CIPHER: all of the volume is in that cipher, and it holds $DATA.
+assert_holds_data_in()
+{
+	local table
+
+	open_volume
+	table=$(dmsetup table "$VOLUME")
+	[[ $table == *" crypt $1 "* && $table != *$'\n'* ]] || fail "not all in $1: $table"
+	assert_reads_data
+	close_volume
+}
+
+# filled_volume TYPE CIPHER [OPTION]...: $DATA in $IMAGE, which is attached and closed.
+filled_volume()
+{
+	# LUKS1 keeps its re-encryption log in the current folder.
+	cd "$SCRATCH" || exit
+	new_image
+	luks_format --type "$1" --cipher "$2" --key-size 512 --sector-size 512 "${@:3}"
+	open_volume
+	write_data
+	close_volume
+	attach_image
+	cp "$IMAGE" "$SCRATCH/before"
+}
+
+# sector_is_unchanged BYTE-OFFSET-IN-THE-DATA
+sector_is_unchanged()
+{
+	cmp -s -i $((DATA_OFFSET * 512 + $1)) -n 512 "$SCRATCH/before" "$IMAGE"
+}
+
+# kill_midway SIGNAL EARLY LATE COMMAND...: once it has changed the sector at EARLY since
+# $SCRATCH/before was copied, and before it has changed that at LATE.
+kill_midway()
+{
+	local pid name
+
+	"${@:4}" &
+	pid=$!
+	while sector_is_unchanged "$2"; do
+		kill -0 "$pid"
+	done
+	kill -s "$1" "$pid"
+	wait "$pid" || true
+	# Where it cannot use AF_ALG, cryptsetup makes mappings, which outlive a kill.
+	for name in $(dmsetup info -c --noheadings -o name); do
+		[[ $name != temporary-cryptsetup-"$pid"-* ]] || dmsetup remove --retry "$name"
+	done
+	sector_is_unchanged "$3" || fail "the kill came too late"
+}

@@ -9,14 +9,15 @@ MANDIR ?= $(PREFIX)/share/man
 
 include ../../user/core.mk
 
-SOURCES := main.c header.c key.c decrypt.c
+SOURCES := $(sort $(wildcard *.c))
+VERSION := $(shell sed -n 's/^PACKAGE_VERSION="\(.*\)"/\1/p' ../../dkms.conf)
 
 .PHONY: install uninstall
 
-$(O)/rc6-rescue: $(SOURCES) rescue.h $(RC6_LIB)
+$(O)/rc6-rescue: $(SOURCES) $(wildcard *.h) ../../dkms.conf $(RC6_LIB)
 	$(CC) $(RC6_CPPFLAGS) -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 $(CPPFLAGS) \
-		-Wall -Wextra -Wno-unused-parameter $(CFLAGS) $(LDFLAGS) \
-		-o $@ $(SOURCES) $(RC6_LIB) -lcryptsetup
+		-DVERSION='"$(VERSION)"' -Wall -Wextra -Wno-unused-parameter $(CFLAGS) $(LDFLAGS) \
+		-o $@ $(SOURCES) $(RC6_LIB) -lcryptsetup -lcrypto -ljson-c
 
 install: $(O)/rc6-rescue
 	install -D -m 755 $< "$(DESTDIR)$(BINDIR)/rc6-rescue"

@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Find a volume's data through its LUKS header, and refuse what we would get wrong. */
+/*
+ * Take a volume's layout from its LUKS header. libcryptsetup checks only that a
+ * header is well formed, so each field is either honoured or refused here.
+ */
 
-#include <fcntl.h>
-#include <inttypes.h>
-#include <stdio.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include <json-c/json.h>
 
 #include "rescue.h"
 
@@ -14,100 +13,170 @@ static const u8 luks1_reencrypting[] = { 'L', 'U', 'K', 'S', 0xde, 0xad };
 
 static _Noreturn void refuse_reencrypting(const char *path)
 {
-	errx(EXIT_FAILURE, "%s is in mid-reencryption; finish that with cryptsetup reencrypt",
-	     path);
+	die("%s is in mid-reencryption; finish that with cryptsetup reencrypt", path);
 }
 
-/* Opens read-only, and never waits for a FIFO's writer. */
-static int open_device(const char *path)
+static bool is_luks2(struct crypt_device *header)
+{
+	return !strcmp(crypt_get_type(header), CRYPT_LUKS2);
+}
+
+static u32 requirements_of(struct crypt_device *header, const char *path)
+{
+	u32 requirements = 0;
+
+	if (is_luks2(header) &&
+	    crypt_persistent_flags_get(header, CRYPT_FLAGS_REQUIREMENTS, &requirements))
+		die("cannot read the LUKS2 metadata of %s", path);
+	return requirements;
+}
+
+/* Returns NULL if there is no valid header. No one key opens a half-converted volume. */
+static struct crypt_device *load_header(const char *path)
 {
 	u8 magic[sizeof(luks1_reencrypting)];
-	int fd = open(path, O_RDONLY | O_NONBLOCK);
-	struct stat info;
+	struct crypt_device *header;
+	int fd = open_input(path);
 
-	if (fd < 0 || fstat(fd, &info))
-		err(EXIT_FAILURE, "cannot open %s", path);
-	if (!S_ISREG(info.st_mode) && !S_ISBLK(info.st_mode))
-		errx(EXIT_FAILURE, "%s is neither a file nor a block device", path);
 	if (pread(fd, magic, sizeof(magic), 0) == sizeof(magic) &&
 	    !memcmp(magic, luks1_reencrypting, sizeof(magic)))
 		refuse_reencrypting(path);
-	return fd;
-}
-
-static struct crypt_device *load_header(const char *path)
-{
-	struct crypt_device *header;
+	close(fd);
 
 	if (crypt_init(&header, path))
 		return NULL;
-	if (!crypt_load(header, CRYPT_LUKS, NULL))
-		return header;
-	crypt_free(header);
-	return NULL;
-}
-
-static void check_header(struct crypt_device *header, const char *path)
-{
-	struct crypt_params_integrity integrity = {};
-	u32 requirements = 0;
-	char cipher[128];
-
-	if (!strcmp(crypt_get_type(header), CRYPT_LUKS2) &&
-	    (crypt_persistent_flags_get(header, CRYPT_FLAGS_REQUIREMENTS, &requirements) ||
-	     crypt_get_integrity_info(header, &integrity)))
-		errx(EXIT_FAILURE, "cannot read the LUKS2 metadata of %s", path);
-	if (requirements &
+	if (crypt_load(header, CRYPT_LUKS, NULL)) {
+		crypt_free(header);
+		return NULL;
+	}
+	if (requirements_of(header, path) &
 	    (CRYPT_REQUIREMENT_ONLINE_REENCRYPT | CRYPT_REQUIREMENT_OFFLINE_REENCRYPT))
 		refuse_reencrypting(path);
-	if (requirements)
-		errx(EXIT_FAILURE, "%s has unknown requirements; see cryptsetup luksDump", path);
+	return header;
+}
+
+static const char *field_of(json_object *segment, const char *name)
+{
+	return json_object_get_string(json_object_object_get(segment, name)) ?: "";
+}
+
+static u64 number_in(json_object *segment, const char *name, const char *path)
+{
+	const char *text = field_of(segment, name);
+	u64 number = strtoull(text, NULL, 10);
+
+	if (!*text || text[strspn(text, "0123456789")] || number > INT64_MAX)
+		die("%s has the impossible %s '%s'", path, name, text);
+	return number;
+}
+
+static void read_segment(struct layout *layout, json_object *segment, const char *path)
+{
+	json_object *flags = json_object_object_get(segment, "flags");
+
+	if (strcmp(field_of(segment, "type"), "crypt"))
+		die("%s has a segment of type '%s', not 'crypt'", path, field_of(segment, "type"));
+	if (json_object_object_get_ex(segment, "integrity", NULL))
+		die("%s uses dm-integrity, which is not supported", path);
+	if (flags && json_object_array_length(flags))
+		die("%s has a segment with the flags %s", path, field_of(segment, "flags"));
+	/* The format gives this field a meaning, but cryptsetup ignores it when it opens. */
+	if (number_in(segment, "iv_tweak", path))
+		die("%s has an iv_tweak other than 0, which is not supported", path);
+
+	set_cipher(layout, field_of(segment, "encryption"), path);
+	set_sector_size(layout, number_in(segment, "sector_size", path), path);
+	layout->offset = number_in(segment, "offset", path);
+	if (strcmp(field_of(segment, "size"), "dynamic"))
+		layout->size = number_in(segment, "size", path);
+}
+
+/* The library has no call for some of a segment's fields, but shows them all as JSON. */
+static void read_luks2(struct layout *layout, struct crypt_device *header, const char *path)
+{
+	json_object *metadata, *segments;
+	const char *text;
+
+	if (requirements_of(header, path))
+		die("%s has unknown requirements; see cryptsetup luksDump", path);
+	metadata = crypt_dump_json(header, &text, 0) ? NULL : json_tokener_parse(text);
+	if (!json_object_object_get_ex(metadata, "segments", &segments))
+		die("cannot read the LUKS2 metadata of %s", path);
+	if (json_object_object_length(segments) != 1)
+		die("%s has %d segments; only one is supported", path,
+		    json_object_object_length(segments));
+	read_segment(layout, json_object_object_get(segments, "0"), path);
+	json_object_put(metadata);
+}
+
+static void read_luks1(struct layout *layout, struct crypt_device *header, const char *path)
+{
+	char cipher[128];
 
 	snprintf(cipher, sizeof(cipher), "%s-%s", crypt_get_cipher(header),
 		 crypt_get_cipher_mode(header));
-	if (strcmp(cipher, "rc6-xts-plain64") && strcmp(cipher, "capi:xts(rc6)-plain64"))
-		errx(EXIT_FAILURE, "%s uses %s; only rc6-xts-plain64 is supported", path, cipher);
-	if (integrity.integrity || integrity.tag_size)
-		errx(EXIT_FAILURE, "%s uses dm-integrity, which is not supported", path);
+	set_cipher(layout, cipher, path);
+	layout->sector_size = BASE_SECTOR_SIZE;
+	layout->offset = crypt_get_data_offset(header) * BASE_SECTOR_SIZE;
 }
 
-/* No header vouches for the data, so a wrong or stale one would yield noise. */
-static void check_against_own_header(const struct volume *volume, const char *header_path)
+static struct layout layout_of(struct crypt_device *header, const char *path)
+{
+	unsigned int key_size = crypt_get_volume_key_size(header);
+	struct layout layout = {};
+
+	if (is_luks2(header))
+		read_luks2(&layout, header, path);
+	else
+		read_luks1(&layout, header, path);
+	/* A LUKS2 header whose keyslots were all erased does not know its key's size. */
+	if (key_size || !is_luks2(header))
+		require_key_size(&layout, key_size, path);
+	return layout;
+}
+
+static _Noreturn void refuse_stale(const struct volume *volume, const char *what)
+{
+	die("the --header is out of date: the header on %s has another %s", volume->path, what);
+}
+
+/* Nothing ties a header to the data, so another volume's or an old one would yield noise. */
+static void compare_with_own_header(struct volume *volume, const char *header_path)
 {
 	struct crypt_device *own = load_header(volume->path);
+	const struct layout *given = &volume->layout;
+	struct layout now;
 
 	if (!own)
 		return;
-	if (!strcmp(crypt_get_uuid(own), crypt_get_uuid(volume->header)))
-		check_header(own, volume->path);
-	else
+	if (strcmp(crypt_get_uuid(own), crypt_get_uuid(volume->header))) {
 		warnx("warning: %s has a header of its own, with another UUID than %s",
 		      volume->path, header_path);
-	crypt_free(own);
+		crypt_free(own);
+		return;
+	}
+	volume->own_header = own;
+	now = layout_of(own, volume->path);
+	if (now.chaining != given->chaining || now.iv != given->iv ||
+	    now.sector_size != given->sector_size || now.offset != given->offset ||
+	    now.size != given->size)
+		refuse_stale(volume, "cipher, sector size or data area");
 }
 
-static void locate_data(struct volume *volume, bool detached)
+/* Re-encryption keeps the UUID, and an older backup still yields the older key. */
+void refuse_stale_header(const struct volume *volume, const struct volume_key *key)
 {
-	off_t size = lseek(volume->fd, 0, SEEK_END);
-	unsigned int partial;
+	if (volume->own_header && !is_key_of(volume->own_header, key))
+		refuse_stale(volume, "volume key");
+}
 
-	if (size < 0)
-		err(EXIT_FAILURE, "cannot find the size of %s", volume->path);
-	volume->sector_size = crypt_get_sector_size(volume->header);
-	volume->data_offset = crypt_get_data_offset(volume->header) * BASE_SECTOR_SIZE;
+bool is_key_of(struct crypt_device *header, const struct volume_key *key)
+{
+	int result = crypt_volume_key_verify(header, key->bytes, key->size);
 
-	if (!detached && (!volume->data_offset || (u64)size <= volume->data_offset))
-		errx(EXIT_FAILURE, "%s is a header with no data; such a file goes after --header",
-		     volume->path);
-	if ((u64)size < volume->data_offset + volume->sector_size)
-		errx(EXIT_FAILURE, "%s has no sector at the data offset, byte %" PRIu64,
-		     volume->path, volume->data_offset);
-
-	partial = (size - volume->data_offset) % volume->sector_size;
-	volume->data_size = size - volume->data_offset - partial;
-	if (partial)
-		warnx("warning: the last %u bytes of %s are no whole sector and are left out",
-		      partial, volume->path);
+	if (result < 0 && result != -EPERM)
+		die("cannot check a key against the header's digest: %s", strerror(-result));
+	return result >= 0;
 }
 
 static void show_library_error(int level, const char *message, void *unused)
@@ -116,26 +185,29 @@ static void show_library_error(int level, const char *message, void *unused)
 		warnx("%.*s", (int)strcspn(message, "\n"), message);
 }
 
-void open_volume(struct volume *volume, const char *path, const char *header_path)
+void read_layout(struct volume *volume, const struct options *options)
 {
-	const char *metadata = header_path ?: path;
+	const char *path = options->header ?: volume->path;
+	struct crypt_device *header;
 
 	/* With locking on, the library would repair a damaged LUKS2 header in place. */
 	if (crypt_metadata_locking(NULL, 0))
-		errx(EXIT_FAILURE, "cannot keep libcryptsetup from writing to %s", metadata);
-
-	volume->path = path;
-	volume->fd = open_device(path);
-	if (header_path)
-		close(open_device(header_path));
-
+		die("cannot keep libcryptsetup from writing to %s", path);
 	crypt_set_log_callback(NULL, show_library_error, NULL);
-	volume->header = load_header(metadata);
-	if (!volume->header)
-		errx(EXIT_FAILURE, "%s has no valid LUKS header%s", metadata,
-		     header_path ? "" : "; give a detached one or a backup with --header");
-	check_header(volume->header, metadata);
-	if (header_path)
-		check_against_own_header(volume, header_path);
-	locate_data(volume, header_path);
+	header = load_header(path);
+
+	if (options->cipher) {
+		if (header)
+			warnx("warning: %s has a LUKS header, which --cipher ignores", path);
+		crypt_free(header);
+		volume->layout = options->layout;
+		return;
+	}
+	if (!header)
+		die("%s has no valid LUKS header%s", path, options->header ? "" :
+		    "; give a backup with --header, or the volume key and --cipher");
+	volume->header = header;
+	volume->layout = layout_of(header, path);
+	if (options->header)
+		compare_with_own_header(volume, path);
 }

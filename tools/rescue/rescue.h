@@ -1,29 +1,71 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The steps of rc6-rescue. Each explains a failure and exits; none returns one. */
+/* The steps of rc6-rescue. One that returns no status explains a failure and exits. */
 #ifndef _RC6_RESCUE_H
 #define _RC6_RESCUE_H
 
 #include <err.h>
+#include <inttypes.h>
 #include <libcryptsetup.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "rc6.h"
 
 /* cryptsetup exits with the same status for a wrong key. */
 #define EXIT_WRONG_KEY		2
+#define EXIT_SECTORS_LOST	3
 
-/* The unit of LUKS offsets and of plain64 IVs, whatever the sector size. */
+#define die(...)		errx(EXIT_FAILURE, __VA_ARGS__)
+#define die_errno(...)		err(EXIT_FAILURE, __VA_ARGS__)
+#define COUNT_OF(array)		(sizeof(array) / sizeof(*(array)))
+
+/* The unit of offsets and of IVs, whatever the sector size. */
 #define BASE_SECTOR_SIZE	512
-
+#define MAX_SECTOR_SIZE		4096
 #define MAX_VOLUME_KEY_SIZE	(2 * RC6_MAX_KEY_SIZE)
+#define MIB			(1 << 20)
+
+enum chaining { CHAIN_XTS, CHAIN_CBC };
+enum iv_kind { IV_PLAIN64, IV_PLAIN, IV_ESSIV };
+
+/* All that decides the plain text, apart from the key. */
+struct layout {
+	enum chaining chaining;
+	enum iv_kind iv;
+	u64 sector_size;
+	/* Both are in bytes. A size of 0 means all the rest of the source. */
+	u64 offset, size;
+	/* Only plain mode has these two. */
+	u64 skip;
+	bool iv_large_sectors;
+};
+
+/* A @path of "-" is standard input, and a @size of 0 is all the rest. */
+struct key_file {
+	const char *path;
+	u64 offset, size;
+};
+
+struct options {
+	const char *source, *output, *header;
+	/* With neither key option, its path is NULL. */
+	struct key_file key_file;
+	bool is_volume_key;
+	/* The next four are set only for a volume that is read without a header. */
+	const char *cipher, *hash;
+	struct layout layout;
+	size_t key_size;
+	bool overwrite_device, keep_going, quiet;
+};
 
 struct volume {
 	const char *path;
 	int fd;
-	struct crypt_device *header;
-	unsigned int sector_size;
-	u64 data_offset;
-	u64 data_size;
+	struct layout layout;
+	/* The header in use, if any; and the volume's own, if that in use is a backup of it. */
+	struct crypt_device *header, *own_header;
 };
 
 struct volume_key {
@@ -31,18 +73,71 @@ struct volume_key {
 	char bytes[MAX_VOLUME_KEY_SIZE];
 };
 
-/* @header_path is NULL if the header is on the volume. */
-void open_volume(struct volume *volume, const char *path, const char *header_path);
+struct output {
+	const char *name;
+	int fd;
+	u64 written;
+};
 
-/* Both check the key against the header. A @path of "-" is standard input. */
-void read_volume_key(struct volume_key *key, struct crypt_device *header, const char *path);
-/* Asks for the passphrase if @path is NULL. */
-void unlock_volume_key(struct volume_key *key, struct crypt_device *header, const char *path);
+/* options.c */
+void parse_options(struct options *options, int argc, char **argv);
 
-void decrypt_volume(const struct volume *volume, const struct volume_key *key,
-		    const char *output, bool quiet);
+/* header.c */
+void read_layout(struct volume *volume, const struct options *options);
+/* Whether the header's digest is that of this key. */
+bool is_key_of(struct crypt_device *header, const struct volume_key *key);
+void refuse_stale_header(const struct volume *volume, const struct volume_key *key);
 
-/* Zeroed memory that is wiped when this program exits. */
+/* source.c */
+int open_input(const char *path);
+void locate_data(struct volume *volume, bool has_header_inside);
+/* Returns how many bytes came before the first error, and sets errno if that is not all. */
+size_t read_data(const struct volume *volume, u8 *data, size_t len, u64 position);
+
+/* secret.c: memory from these is wiped when the program exits. */
 void *alloc_secret(size_t size);
+bool is_terminal(const struct key_file *file);
+char *read_secret(const struct key_file *file, size_t *len);
+
+/* passphrase.c */
+void unlock_volume_key(struct volume_key *key, struct crypt_device *header,
+		       const struct key_file *file);
+void derive_plain_key(struct volume_key *key, const struct options *options);
+
+/* volume_key.c */
+void read_volume_key(struct volume_key *key, const struct volume *volume,
+		     const struct options *options);
+
+/* cipher.c: @origin names the file or the option that a bad value came from. */
+struct cipher;
+void set_cipher(struct layout *layout, const char *name, const char *origin);
+void set_sector_size(struct layout *layout, u64 size, const char *origin);
+unsigned int keys_in_volume_key(const struct layout *layout);
+bool is_key_size(const struct layout *layout, size_t size);
+void require_key_size(const struct layout *layout, size_t size, const char *origin);
+struct cipher *start_cipher(const struct layout *layout, const struct volume_key *key);
+void decrypt_sectors(const struct cipher *cipher, u8 *data, size_t len, u64 position);
+
+/* overlap.c: whether writing to the first could change the second. */
+bool overlaps(const struct stat *written, const struct stat *other);
+
+/* output.c */
+void check_output(const struct options *options, u64 size);
+void open_output(struct output *output, const struct options *options, u64 size);
+bool write_output(struct output *output, const u8 *data, size_t len);
+void close_output(struct output *output);
+
+/* noise.c */
+void watch_for_noise(const u8 *plain, size_t len, u64 position, u64 total);
+
+/* signals.c: between these two calls, a signal that would kill us is only noted. */
+void catch_signals(void);
+void release_signals(void);
+/* The one that came, or 0. */
+int caught_signal(void);
+
+/* copy.c: returns the exit status. */
+int copy_volume(const struct volume *volume, const struct volume_key *key,
+		const struct options *options);
 
 #endif /* _RC6_RESCUE_H */

@@ -1,0 +1,281 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# Where rc6-rescue writes and where it must not, and what it does when a disk fails
+# or a signal comes.
+
+# shellcheck source=tests/lib/rescue.sh
+. "$(dirname "$0")/../lib/rescue.sh"
+
+write_volumes()
+{
+	write luks2 "$HEADER_SIZE" "${SMALL_LUKS2[@]}" --sector-size 512
+	write large-sectors "$HEADER_SIZE" "${SMALL_LUKS2[@]}" --sector-size 4096
+	write essiv "$HEADER_SIZE" "${SMALL_LUKS2[@]}" -c rc6-cbc-essiv:sha256 --sector-size 4096
+	cp luks2 big
+	truncate -s 257M big
+}
+
+# attach FILE [OPTION]...: sets $LOOP.
+attach()
+{
+	LOOP=$(losetup --find --show "$@")
+	defer losetup --detach "$LOOP"
+}
+
+never_overwrites()
+{
+	local name
+
+	echo precious >existing
+	ln -s nowhere dangling
+	for name in existing dangling luks2; do
+		assert_fails 'will not be overwritten' rc6-rescue -d pass luks2 "$name"
+	done
+	# This one appears only after the first check, while the key is being read.
+	mkfifo slow
+	{ echo precious >late && cat pass; } >slow &
+	assert_fails 'cannot create late: File exists' rc6-rescue -d slow luks2 late
+	assert_equal contents $'precious\nprecious' "$(cat existing late)"
+	[[ ! -e nowhere ]]
+}
+
+standard_output()
+{
+	local pattern redirection
+
+	rc6-rescue -d pass luks2 - | cmp data -
+	rc6-rescue -d pass luks2 - >new 2>&-
+	cmp data new
+	rc6-rescue -d pass luks2 closed <&- >&- 2>&-
+	cmp data closed
+
+	cp luks2 before
+	while IFS='|' read -r pattern redirection; do
+		exits 1 "$pattern" eval "rc6-rescue -d pass luks2 - $redirection"
+	done <<-END
+	not empty|1<>new
+	not empty|>>luks2
+	not open for writing|>&-
+	No space left|>/dev/full
+	END
+	cmp data new
+	cmp before luks2
+	assert_fails 'messages would spoil the data' rc6-rescue -d pass luks2 -
+	at_terminal 'rc6-rescue -d pass luks2 -'
+	grep -q 'standard output is a terminal' screen
+}
+
+block_device()
+{
+	local rescue=(rc6-rescue -d pass luks2)
+
+	random_bytes $((DATA_SIZE + 4096)) >disk
+	cp disk before
+	attach disk
+	exits 1 'add --overwrite-device' "${rescue[@]}" "$LOOP"
+	exits 1 'add --overwrite-device' "${rescue[@]}" - >"$LOOP"
+	exits 1 'no room for' rc6-rescue -d pass --overwrite-device big "$LOOP"
+	refuses 1 'out is no block device' -d pass --overwrite-device luks2
+	echo wrong | exits 2 'wrong passphrase' rc6-rescue --overwrite-device luks2 "$LOOP"
+	dmsetup create holder --table "0 8 linear $LOOP 0"
+	exits 1 'resource busy' "${rescue[@]}" --overwrite-device "$LOOP"
+	dmsetup remove holder
+	cmp before disk
+
+	ln -s "$LOOP" by-id
+	"${rescue[@]}" --overwrite-device by-id
+	cat data <(tail -c 4096 before) | cmp - disk
+	cat before >"$LOOP"
+	"${rescue[@]}" --overwrite-device - >"$LOOP"
+	cmp -n "$DATA_SIZE" data disk
+}
+
+never_writes_to_its_source()
+{
+	local first whole source output sectors=$(((HEADER_SIZE + DATA_SIZE) / 512))
+
+	cat luks2 luks2 >image
+	cp image before
+	attach image --sizelimit $((sectors * 512))
+	first=$LOOP
+	attach image --partscan
+	whole=$LOOP
+	addpart "$whole" 1 0 $sectors
+	addpart "$whole" 2 $sectors $sectors
+	dmsetup create above --table "0 $sectors linear $first 0"
+	defer dmsetup remove above
+	mknod alias b "$(stat -c %Hr "$whole")" "$(stat -c %Lr "$whole")"
+
+	while read -r source output; do
+		exits 1 'shares storage' rc6-rescue -d pass --overwrite-device "$source" "$output"
+	done <<-END
+	$whole		$whole
+	alias		$whole
+	image		$whole
+	$first		$whole
+	${whole}p1	$whole
+	$whole		${whole}p2
+	$first		/dev/mapper/above
+	image		/dev/mapper/above
+	/dev/mapper/above $whole
+	END
+	exits 1 'shares storage with image' \
+		rc6-rescue -d pass --overwrite-device --header image luks2 "$whole"
+	cmp before image
+
+	rc6-rescue -d pass --overwrite-device "${whole}p1" "${whole}p2"
+	cmp -n "$DATA_SIZE" data "${whole}p2"
+}
+
+read_only_device()
+{
+	attach large-sectors --read-only
+	rescues -d pass "$LOOP"
+}
+
+unprivileged()
+{
+	chmod a+x .
+	mkdir -m 777 public
+	setpriv --reuid nobody --regid nogroup --clear-groups rc6-rescue -d pass luks2 public/out
+	cmp data public/out
+	assert_equal mode 600 "$(stat -c %a public/out)"
+}
+
+truncated_image()
+{
+	head -c -100 large-sectors >truncated
+	exits 0 'last 3996 bytes' rc6-rescue -d pass truncated out
+	head -c -4096 data | cmp - out
+}
+
+full_disk()
+{
+	mkdir small
+	mount -t tmpfs -o size=1M tmpfs small
+	defer umount small
+	assert_fails 'no room for' rc6-rescue -d pass luks2 small/out
+	[[ ! -e small/out ]]
+}
+
+# failing_disk NAME DISK-SECTOR-SIZE BYTE+LENGTH...: /dev/mapper/failing is that volume,
+# but for those stretches of its data.
+failing_disk()
+{
+	local hole start at=0 end=$(((HEADER_SIZE + DATA_SIZE) / 512))
+
+	attach "$1" --sector-size "$2"
+	for hole in "${@:3}"; do
+		start=$(((HEADER_SIZE + ${hole%+*}) / 512))
+		echo "$at $((start - at)) linear $LOOP $at"
+		at=$((start + ${hole#*+} / 512))
+		echo "$start $((at - start)) error"
+	done >table
+	((at == end)) || echo "$at $((end - at)) linear $LOOP $at" >>table
+	dmsetup create failing table
+	defer dmsetup remove failing
+}
+
+stops_at_a_read_error()
+{
+	local good=$((2 * 1024 * 1024 - 512))
+
+	failing_disk large-sectors 512 $good+512
+	exits 1 "out is incomplete: it has $good of $DATA_SIZE bytes" \
+		rc6-rescue -d pass /dev/mapper/failing out
+	head -c $good data | cmp - out
+}
+
+# keeps_going NAME DISK-SECTOR-SIZE HOLES [LOSSES]: lists of BYTE+LENGTH, the same by default.
+keeps_going()
+{
+	local loss
+
+	# shellcheck disable=SC2086
+	failing_disk "$1" "$2" $3
+	exits 3 'that were lost' rc6-rescue -d pass --keep-going /dev/mapper/failing - >rescued
+	cp data expected
+	for loss in ${4:-$3}; do
+		dd if=/dev/zero of=expected bs="${loss#*+}" count=1 seek="${loss%+*}" \
+			oflag=seek_bytes conv=notrunc status=none
+		echo "rc6-rescue: lost ${loss#*+} bytes at byte ${loss%+*} of the output," \
+		     "$((HEADER_SIZE + ${loss%+*})) of /dev/mapper/failing"
+	done >list
+	cmp expected rescued
+	grep ': lost' errors | diff list -
+	rescues -d pass --keep-going "$1"
+}
+
+# signalled SIGNAL COMMAND...: signal it as soon as it has written to "out".
+signalled()
+{
+	local pid
+
+	"${@:2}" &
+	pid=$!
+	until [[ -s out ]]; do kill -0 $pid || return; done
+	kill -"$1" $pid
+	wait $pid
+}
+
+signals()
+{
+	local signal size
+
+	for signal in HUP INT QUIT PIPE TERM KILL; do
+		if [[ $signal == KILL ]]; then
+			exits 137 Decrypted signalled KILL rc6-rescue -d pass big out
+		else
+			exits 1 'stopped by a signal' signalled $signal rc6-rescue -d pass big out
+			grep "out is incomplete: it has $(stat -c %s out) of" errors
+		fi
+		size=$(stat -c %s out)
+		(($(du -B 1 out | cut -f 1) <= size + 65536)) || fail "space is still reserved"
+		cmp -n $((size < DATA_SIZE ? size : DATA_SIZE)) data out
+	done
+	exits 1 'standard output is incomplete' eval 'rc6-rescue -d pass big - | head -c 1 >/dev/null'
+	exits 1 'it has 1500000 of' prlimit --fsize=1500000 rc6-rescue -d pass luks2 - >limited
+	head -c 1500000 data | cmp - limited
+	truncate -s 65M big
+	exits 0 100% signalled HUP nohup rc6-rescue -d pass big out
+	rm out
+}
+
+progress()
+{
+	rescues -d pass luks2
+	assert_equal progress $'Decrypted 0.0 of 2.0 MiB (0%)\nDecrypted 2.0 of 2.0 MiB (100%)' \
+		"$(sed -n '1p; $p' errors)"
+	assert_no messages eval 'rc6-rescue --quiet -d pass luks2 quiet 2>&1'
+}
+
+# constant_memory BYTES
+constant_memory()
+{
+	truncate -s $((HEADER_SIZE + $1)) big
+	exits 0 100% prlimit --as=$((32 << 20)) rc6-rescue -d pass big - >/dev/null
+	grep "of $(($1 >> 20)).0 MiB (100%)" errors
+}
+
+rescue_tests_start 2 write_volumes "$@"
+run_test "never overwrites a file" never_overwrites
+run_test "writes to standard output, unless that is unsafe" standard_output
+run_test "writes to a block device only when told to" block_device
+run_test "never writes to its source, by any name" never_writes_to_its_source
+run_test "reads a read-only block device" read_only_device
+run_test "needs no privileges, and keeps its output private" unprivileged
+run_test "rescues the whole sectors of a truncated image" truncated_image
+run_test "stops at once if the output would not fit" full_disk
+run_test "keeps all that came before a read error" stops_at_a_read_error
+# The third hole spans two of rc6-rescue's buffers, and the last ends the disk.
+holes="0+512 1536+1024 1048064+1024 $((DATA_SIZE - 512))+512"
+run_test "loses only the unreadable sectors" keeps_going luks2 512 "$holes"
+run_test "loses only the unreadable part of a large sector" keeps_going large-sectors 512 "$holes"
+run_test "loses one more block of a large CBC sector" \
+	keeps_going essiv 512 '512+512 7680+512' '512+528 7680+512'
+run_test "loses only the unreadable sectors of a 4K disk" keeps_going luks2 4096 '8192+4096'
+run_test "reports a signal, and keeps no space reserved" signals
+run_test "shows progress unless quiet" progress
+run_test "decrypts ${BIG_MIB:=256} MiB in 32 MiB of address space" constant_memory $((BIG_MIB << 20))
+ktap_finish

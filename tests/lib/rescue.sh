@@ -1,0 +1,127 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+#
+# For the tests of rc6-rescue. dm-crypt writes the file "data" into volumes, the
+# module goes, and rc6-rescue must get that file back. The volumes stay from test
+# to test, so a pattern must select the first tests of a script too.
+
+# shellcheck source=tests/lib/disks.sh
+. "$(dirname "${BASH_SOURCE[0]}")/disks.sh"
+
+SECRET='correct horse'
+QUICK_KEYSLOT=(--batch-mode --key-file pass "${FAST_PBKDF[@]}")
+HEADER_SIZE=$((1024 * 1024))
+SMALL_LUKS2=(--type luks2 --luks2-keyslots-size $((HEADER_SIZE - 32768)))
+
+# rescue_tests_start MIB WRITER [PATTERN]...: the function WRITER makes the script's volumes.
+rescue_tests_start()
+{
+	ktap_start "${@:3}"
+	require_guest
+	# This is not a whole number of rc6-rescue's buffers.
+	DATA_SIZE=$(($1 * 1024 * 1024 + 3 * 4096))
+	BACKEND=$(expected_backend)
+	cd "$SCRATCH" || exit
+	printf %s "$SECRET" >pass
+	# This is text, so that it does not look like noise.
+	random_bytes $((DATA_SIZE * 3 / 4)) | base64 -w 0 >data
+	run_test "dm-crypt writes the volumes" "$2"
+	block_module rc6
+	run_test "the module is gone" module_is_gone
+}
+
+module_is_gone()
+{
+	assert_fails 'reload ioctl .* No such file' cryptsetup open --key-file pass luks2 "$VOLUME"
+	assert_no "RC6 drivers" rc6_drivers
+}
+
+# format NAME OPTION...
+format()
+{
+	local name=$1
+
+	shift
+	touch "$name"
+	random_bytes 128 >seeded.key
+	cryptsetup luksFormat "${QUICK_KEYSLOT[@]}" --volume-key-file seeded.key \
+		-c rc6-xts-plain64 "$@" "$name"
+}
+
+# fill NAME OPEN-OPTION...
+fill()
+{
+	cryptsetup open "${@:2}" "$1" "$VOLUME"
+	rc6_drivers | awk -v name="-rc6-$BACKEND" '$4 > 0 && $2 ~ name { n++ } END { exit !n }'
+	dd if=data of="$MAPPED" bs=64k conv=fsync
+	[[ $1 != plain* ]] || dmsetup table --showkeys "$VOLUME" >"$1.table"
+	close_volume
+}
+
+# write NAME OFFSET OPTION...: a volume with "data" in it, and its key both ways.
+write()
+{
+	local name=$1 offset=$2 header=$1 header_option=()
+
+	shift 2
+	if [[ $name == detached* ]]; then
+		header=$name.header
+		header_option=(--header "$header")
+		truncate -s "$HEADER_SIZE" "$header"
+	fi
+	truncate -s $((offset + DATA_SIZE)) "$name"
+	format "$name" "${header_option[@]}" "$@"
+	fill "$name" --key-file pass "${header_option[@]}"
+	cryptsetup luksDump -q -d pass --dump-volume-key "$header" >"$name.dump"
+	cryptsetup luksDump -q -d pass --dump-volume-key --volume-key-file "$name.key" "$header"
+}
+
+# exits STATUS PATTERN COMMAND...: after removing "out". Its messages go to "errors"
+# and to $said.
+exits()
+{
+	local status=0
+
+	[[ ! -e out ]] || rm out
+	"${@:3}" 2>errors || status=$?
+	# Starting a program is slow in a guest, so the shell does this itself.
+	IFS= read -rd '' said <errors || true
+	[[ $status == "$1" && $said =~ $2 ]] ||
+		fail "'${*:3}' should exit with $1 and say '$2', not $status and: $said"
+}
+
+# rescues ARGUMENT...: the output must equal what was written, with no warning.
+rescues()
+{
+	exits 0 '100%' rc6-rescue "$@" out
+	cmp data out
+	[[ $said != *rc6-rescue:* ]] || fail "it warned: $said"
+}
+
+# refuses STATUS PATTERN ARGUMENT...: and it must leave no output.
+refuses()
+{
+	exits "$1" "$2" rc6-rescue "${@:3}" out
+	[[ ! -e out ]]
+}
+
+# at_terminal COMMAND [PROMPT KEYS]...: run it on a pseudo-terminal, whose output goes
+# to "screen", and press each KEYS once its PROMPT is there.
+at_terminal()
+{
+	local command=$1
+
+	shift
+	mkdir -p /dev/pts
+	mountpoint -q /dev/pts || mount -t devpts devpts /dev/pts
+	rm -f out
+	: >screen
+	# script would press Ctrl-D for us if its input ended, so that waits for the last line.
+	# shellcheck disable=SC2094
+	for _ in $(seq 0 2 $#); do
+		timeout 60 sh -c "until grep -q '${1:-status [0-9]}' screen; do sleep 0.02; done"
+		printf %s "${2:-}"
+		shift 2 || break
+	done | script -qec "$command; echo status \$?" /dev/null >screen
+	cat screen
+}

@@ -1,0 +1,161 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Read, decrypt and write a volume a buffer at a time, and account for what is lost. */
+
+#include <time.h>
+
+#include "rescue.h"
+
+#define BUFFER_SIZE	MIB
+#define UNITS		(BUFFER_SIZE / BASE_SECTOR_SIZE)
+/* Seconds between progress reports that go to a log and not to a terminal. */
+#define LOG_INTERVAL	10
+
+struct copy {
+	const struct volume *volume;
+	const struct options *options;
+	const struct cipher *cipher;
+	struct output output;
+	u8 *buffer;
+	/* For each 512 bytes of the buffer. */
+	bool unreadable[UNITS];
+	/* The stretch of lost bytes that is yet to be listed, and the sum of them all. */
+	u64 lost_start, lost_end, lost_total;
+};
+
+static void list_loss(struct copy *copy)
+{
+	if (copy->lost_end > copy->lost_start)
+		warnx("lost %" PRIu64 " bytes at byte %" PRIu64 " of the output, %" PRIu64 " of %s",
+		      copy->lost_end - copy->lost_start, copy->lost_start,
+		      copy->volume->layout.offset + copy->lost_start, copy->volume->path);
+	copy->lost_start = copy->lost_end;
+}
+
+static void lose(struct copy *copy, size_t at, size_t len)
+{
+	u64 position = copy->output.written + at;
+
+	memset(copy->buffer + at, 0, len);
+	if (position != copy->lost_end) {
+		list_loss(copy);
+		copy->lost_start = position;
+	}
+	copy->lost_end = position + len;
+	copy->lost_total += len;
+}
+
+/* Other errors, such as a disk that is gone, would make every later sector a loss. */
+static bool is_bad_sector(int error)
+{
+	return error == EIO || error == ENODATA || error == EILSEQ || error == EBADMSG;
+}
+
+/* Returns how much of the buffer is to be written, which is all of it unless we must stop. */
+static size_t fill_buffer(struct copy *copy, size_t len)
+{
+	const struct volume *volume = copy->volume;
+	u64 position = copy->output.written;
+	size_t at = 0;
+
+	memset(copy->unreadable, 0, sizeof(copy->unreadable));
+	while ((at += read_data(volume, copy->buffer + at, len - at, position + at)) < len) {
+		int error = errno;
+
+		at = round_down(at, BASE_SECTOR_SIZE);
+		if (error == EINTR)
+			break;
+		if (!copy->options->keep_going || !is_bad_sector(error)) {
+			warnx("cannot read %s at byte %" PRIu64 ": %s%s", volume->path,
+			      volume->layout.offset + position + at,
+			      error == ENXIO ? "it ends there" : strerror(error),
+			      is_bad_sector(error) ? "; --keep-going would carry on" : "");
+			break;
+		}
+		copy->unreadable[at / BASE_SECTOR_SIZE] = true;
+		at += BASE_SECTOR_SIZE;
+	}
+	return at;
+}
+
+/*
+ * The rest of a large sector survives a hole in it. XTS decrypts each block on
+ * its own, and CBC needs only the block before.
+ */
+static void blank_the_unreadable(struct copy *copy, size_t len)
+{
+	const struct layout *layout = &copy->volume->layout;
+	size_t at;
+
+	for (at = 0; at < len; at += BASE_SECTOR_SIZE) {
+		const bool *unreadable = &copy->unreadable[at / BASE_SECTOR_SIZE];
+
+		if (*unreadable)
+			lose(copy, at, BASE_SECTOR_SIZE);
+		else if (layout->chaining == CHAIN_CBC && at % layout->sector_size && unreadable[-1])
+			lose(copy, at, RC6_BLOCK_SIZE);
+		else
+			watch_for_noise(copy->buffer + at, BASE_SECTOR_SIZE,
+					copy->output.written + at, layout->size);
+	}
+	if (copy->lost_end < copy->output.written + len)
+		list_loss(copy);
+}
+
+static bool copy_buffer(struct copy *copy)
+{
+	u64 position = copy->output.written;
+	size_t wanted = min_t(u64, copy->volume->layout.size - position, BUFFER_SIZE);
+	size_t len = fill_buffer(copy, wanted);
+
+	decrypt_sectors(copy->cipher, copy->buffer, wanted, position);
+	blank_the_unreadable(copy, len);
+	return write_output(&copy->output, copy->buffer, len) && len == wanted;
+}
+
+static void show_progress(const struct copy *copy)
+{
+	u64 done = copy->output.written, total = copy->volume->layout.size;
+	bool terminal = isatty(STDERR_FILENO);
+	time_t now = time(NULL);
+	static time_t last;
+
+	if (copy->options->quiet || (done < total && now - last < (terminal ? 1 : LOG_INTERVAL)))
+		return;
+	last = now;
+	fprintf(stderr, "Decrypted %.1f of %.1f MiB (%d%%)%c", (double)done / MIB,
+		(double)total / MIB, (int)(100.0 * done / total),
+		terminal && done < total ? '\r' : '\n');
+}
+
+int copy_volume(const struct volume *volume, const struct volume_key *key,
+		const struct options *options)
+{
+	struct copy copy = { .volume = volume, .options = options };
+	struct output *output = &copy.output;
+	u64 size = volume->layout.size;
+
+	copy.cipher = start_cipher(&volume->layout, key);
+	copy.buffer = alloc_secret(BUFFER_SIZE);
+	catch_signals();
+	open_output(output, options, size);
+	do
+		show_progress(&copy);
+	while (!caught_signal() && copy_buffer(&copy) && output->written < size);
+	list_loss(&copy);
+	close_output(output);
+
+	/* What was rescued may be all that a dying disk gives, so it stays. */
+	if (output->written < size) {
+		if (caught_signal())
+			warnx("stopped by a signal: %s", strsignal(caught_signal()));
+		warnx("%s is incomplete: it has %" PRIu64 " of %" PRIu64 " bytes", output->name,
+		      output->written, size);
+		return EXIT_FAILURE;
+	}
+	show_progress(&copy);
+	if (!copy.lost_total)
+		return EXIT_SUCCESS;
+	warnx("%s has zeros in place of %" PRIu64 " bytes that were lost", output->name,
+	      copy.lost_total);
+	return EXIT_SECTORS_LOST;
+}

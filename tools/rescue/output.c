@@ -1,0 +1,157 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Write to a new file, standard output or a block device, and never over anything else. */
+
+#include <fcntl.h>
+#include <libgen.h>
+
+#include "rescue.h"
+
+static bool is_stdout(const struct options *options)
+{
+	return !strcmp(options->output, "-");
+}
+
+static const char *name_of(const struct options *options)
+{
+	return is_stdout(options) ? "standard output" : options->output;
+}
+
+static void refuse_inputs(const struct options *options, const struct stat *output)
+{
+	/* A key may hide in a gap on the very disk whose file system takes the output. */
+	const char *key = S_ISBLK(output->st_mode) ? options->key_file.path : NULL;
+	const char *inputs[] = { options->source, options->header, key };
+	struct stat input;
+	size_t i;
+
+	for (i = 0; i < COUNT_OF(inputs); i++)
+		if (inputs[i] && !stat(inputs[i], &input) && overlaps(output, &input))
+			die("%s shares storage with %s, which will not be overwritten",
+			    name_of(options), inputs[i]);
+}
+
+/* O_EXCL fails for a device that is mounted or mapped, and keeps it from becoming so. */
+static int open_device(const struct options *options, u64 size)
+{
+	const char *name = name_of(options);
+	struct stat info;
+	off_t room;
+	int fd;
+
+	if (!options->overwrite_device)
+		die("%s is a block device; to destroy what it holds, add --overwrite-device", name);
+	fd = open(is_stdout(options) ? "/proc/self/fd/1" : name, O_WRONLY | O_EXCL);
+	if (fd < 0 || fstat(fd, &info))
+		die_errno("cannot open %s", name);
+	if (!S_ISBLK(info.st_mode))
+		die("%s is no longer a block device", name);
+	refuse_inputs(options, &info);
+	room = lseek(fd, 0, SEEK_END);
+	if (room < 0 || lseek(fd, 0, SEEK_SET))
+		die_errno("cannot find the size of %s", name);
+	if ((u64)room < size)
+		die("no room for the %" PRIu64 " bytes on %s, which has %" PRIu64, size, name,
+		    (u64)room);
+	return fd;
+}
+
+static void check_stdout(const struct stat *info)
+{
+	struct stat messages;
+
+	if (isatty(STDOUT_FILENO))
+		die("standard output is a terminal; send it to a pipe, or name a file");
+	if (S_ISREG(info->st_mode) && info->st_size)
+		die("standard output is a file that is not empty, and will not be overwritten");
+	if ((fcntl(STDOUT_FILENO, F_GETFL) & O_ACCMODE) == O_RDONLY)
+		die("standard output is not open for writing");
+	/* nohup does this unasked. */
+	if (!S_ISCHR(info->st_mode) && !fstat(STDERR_FILENO, &messages) &&
+	    messages.st_dev == info->st_dev && messages.st_ino == info->st_ino)
+		die("standard error goes to standard output, so messages would spoil the data");
+}
+
+/* Returns whether the output is a block device, which open_device() checks further. */
+static bool examine(const struct options *options)
+{
+	struct stat info;
+
+	if (is_stdout(options)) {
+		if (fstat(STDOUT_FILENO, &info))
+			die_errno("cannot examine standard output");
+		check_stdout(&info);
+	} else if (lstat(options->output, &info)) {
+		if (stat(dirname(strdupa(options->output)), &info))
+			die_errno("cannot create %s", options->output);
+	} else if (stat(options->output, &info) || !S_ISBLK(info.st_mode)) {
+		die("%s exists and will not be overwritten; name a new file", options->output);
+	}
+	/* This keeps a misspelt device from becoming a file that fills /dev. */
+	if (options->overwrite_device && !S_ISBLK(info.st_mode))
+		die("--overwrite-device was given, but %s is no block device", name_of(options));
+	refuse_inputs(options, &info);
+	return S_ISBLK(info.st_mode);
+}
+
+void check_output(const struct options *options, u64 size)
+{
+	if (examine(options))
+		close(open_device(options, size));
+}
+
+/*
+ * Reserving the space makes a full disk an error now, and not hours from now.
+ * It goes back at once, because nothing could give it back after SIGKILL.
+ */
+static bool has_room(int fd, u64 size)
+{
+	int error = fallocate(fd, FALLOC_FL_KEEP_SIZE, 0, size) ? errno : 0;
+
+	if (ftruncate(fd, 0))
+		warn("cannot give back the space that was reserved");
+	errno = error;
+	return error != ENOSPC && error != EDQUOT && error != EFBIG;
+}
+
+void open_output(struct output *output, const struct options *options, u64 size)
+{
+	*output = (struct output){ .name = name_of(options), .fd = STDOUT_FILENO };
+	if (options->overwrite_device) {
+		output->fd = open_device(options, size);
+	} else if (!is_stdout(options)) {
+		output->fd = open(output->name, O_WRONLY | O_CREAT | O_EXCL, 0600);
+		if (output->fd < 0)
+			die_errno("cannot create %s", output->name);
+		if (!has_room(output->fd, size)) {
+			warn("no room for the %" PRIu64 " bytes of %s", size, output->name);
+			unlink(output->name);
+			exit(EXIT_FAILURE);
+		}
+	}
+}
+
+bool write_output(struct output *output, const u8 *data, size_t len)
+{
+	while (len) {
+		ssize_t count = write(output->fd, data, len);
+
+		if (count < 0 && errno != EINTR)
+			warn("cannot write %s", output->name);
+		if (count < 0)
+			return false;
+		output->written += count;
+		data += count;
+		len -= count;
+		/* The next write could wait for ever on a pipe that nobody reads. */
+		if (len && caught_signal())
+			return false;
+	}
+	return true;
+}
+
+void close_output(struct output *output)
+{
+	/* A pipe cannot be synced. */
+	if ((fsync(output->fd) && errno != EINVAL) || close(output->fd))
+		die_errno("cannot write %s", output->name);
+}
