@@ -138,7 +138,11 @@ destroyed_header()
 	refuses 1 'no valid LUKS header; .*--header.*--cipher' -d pass destroyed
 	rescues "${xts[@]}" --volume-key-file large-sectors.dump destroyed
 	cat luks2.dump large-sectors.dump |
-		refuses 1 '2 possible keys' "${xts[@]}" --volume-key-file - destroyed
+		refuses 1 'several possible keys' "${xts[@]}" --volume-key-file - destroyed
+	# The last three lines alone would make a key too.
+	sed '/^MK dump/ s/$/(continued)/' large-sectors.dump | tail -n 4 >broken-up
+	refuses 1 'or give --key-size' "${xts[@]}" --volume-key-file broken-up destroyed
+	rescues "${xts[@]}" --key-size 512 --volume-key-file broken-up destroyed
 	head -c 62 luks2.key | refuses 2 'needs --key-size' "${xts[@]}" --volume-key-file - destroyed
 	exits 0 'has a LUKS header, which --cipher ignores' \
 		rc6-rescue "${xts[@]}" --volume-key-file large-sectors.key large-sectors out

@@ -101,8 +101,8 @@ never_writes_to_its_source()
 	first=$LOOP
 	attach image --partscan
 	whole=$LOOP
-	addpart "$whole" 1 0 $sectors
-	addpart "$whole" 2 $sectors $sectors
+	addpart "$whole" 1 0 "$sectors"
+	addpart "$whole" 2 "$sectors" "$sectors"
 	dmsetup create above --table "0 $sectors linear $first 0"
 	defer dmsetup remove above
 	mknod alias b "$(stat -c %Hr "$whole")" "$(stat -c %Lr "$whole")"
@@ -181,10 +181,10 @@ stops_at_a_read_error()
 {
 	local good=$((2 * 1024 * 1024 - 512))
 
-	failing_disk large-sectors 512 $good+512
+	failing_disk large-sectors 512 "$good+512"
 	exits 1 "out is incomplete: it has $good of $DATA_SIZE bytes" \
 		rc6-rescue -d pass /dev/mapper/failing out
-	head -c $good data | cmp - out
+	head -c "$good" data | cmp - out
 }
 
 # keeps_going NAME DISK-SECTOR-SIZE HOLES [LOSSES]: lists of BYTE+LENGTH, the same by default.
@@ -214,9 +214,9 @@ signalled()
 
 	"${@:2}" &
 	pid=$!
-	until [[ -s out ]]; do kill -0 $pid || return; done
-	kill -"$1" $pid
-	wait $pid
+	until [[ -s out ]]; do kill -0 "$pid" || return; done
+	kill -"$1" "$pid"
+	wait "$pid"
 }
 
 signals()
@@ -227,7 +227,7 @@ signals()
 		if [[ $signal == KILL ]]; then
 			exits 137 Decrypted signalled KILL rc6-rescue -d pass big out
 		else
-			exits 1 'stopped by a signal' signalled $signal rc6-rescue -d pass big out
+			exits 1 'stopped by a signal' signalled "$signal" rc6-rescue -d pass big out
 			grep "out is incomplete: it has $(stat -c %s out) of" errors
 		fi
 		size=$(stat -c %s out)

@@ -68,7 +68,7 @@ key_on_terminal()
 		((status)) || cmp data out
 		grep -q ' echo ' screen
 		grep -q 'left over: <>' screen
-		assert_no "lines that show the key" awk -v part="${key:3:20}" 'index($0, part)' screen
+		assert_no "lines that show the key" awk "/${key:3:20}/" screen
 	done <<-'END'
 	-		0	\n\004
 	/dev/tty	0	\n\004too late\n

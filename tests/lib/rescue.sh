@@ -11,6 +11,7 @@
 SECRET='correct horse'
 QUICK_KEYSLOT=(--batch-mode --key-file pass "${FAST_PBKDF[@]}")
 HEADER_SIZE=$((1024 * 1024))
+# shellcheck disable=SC2034
 SMALL_LUKS2=(--type luks2 --luks2-keyslots-size $((HEADER_SIZE - 32768)))
 
 # rescue_tests_start MIB WRITER [PATTERN]...: the function WRITER makes the script's volumes.

@@ -20,7 +20,7 @@ static void refuse_inputs(const struct options *options, const struct stat *outp
 {
 	/* A key may hide in a gap on the very disk whose file system takes the output. */
 	const char *key = S_ISBLK(output->st_mode) ? options->key_file.path : NULL;
-	const char *inputs[] = { options->source, options->header, key };
+	const char * const inputs[] = { options->source, options->header, key };
 	struct stat input;
 	size_t i;
 
@@ -78,7 +78,7 @@ static bool examine(const struct options *options)
 
 	if (is_stdout(options)) {
 		if (fstat(STDOUT_FILENO, &info))
-			die_errno("cannot examine standard output");
+			die_errno("cannot use standard output");
 		check_stdout(&info);
 	} else if (lstat(options->output, &info)) {
 		if (stat(dirname(strdupa(options->output)), &info))

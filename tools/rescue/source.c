@@ -55,7 +55,7 @@ void locate_data(struct volume *volume, bool has_header_inside)
  */
 static ssize_t read_one_block(int fd, u8 *data, size_t len, u64 offset)
 {
-	static u8 block[MAX_DISK_BLOCK_SIZE] __attribute__((aligned(MAX_DISK_BLOCK_SIZE)));
+	static _Alignas(MAX_DISK_BLOCK_SIZE) u8 block[MAX_DISK_BLOCK_SIZE];
 	ssize_t count, before;
 	size_t size;
 

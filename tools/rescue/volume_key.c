@@ -97,25 +97,30 @@ static bool find_by_digest(struct search *search)
 	return false;
 }
 
-/* Nothing can check a guess here, so the key must stand apart, with no rival of its size. */
+/*
+ * Nothing can check a guess here. So the key is the longest candidate of the
+ * likeliest reading, and no reading may offer another that is as long.
+ */
 static bool find_without_digest(struct search *search, const char *name)
 {
-	size_t longest = 0, rivals = 0, i;
+	size_t likeliest = 0, best = 0, i;
 	enum reading reading;
 
-	for (reading = 0; reading < READING_COUNT && !search->count && !search->gave_up; reading++)
+	for (reading = 0; reading < READING_COUNT; reading++) {
 		gather(search, reading, 0);
-	for (i = 0; i < search->count; i++) {
-		if (search->candidates[i].size < longest)
-			continue;
-		rivals = search->candidates[i].size == longest ? rivals + 1 : 0;
-		*search->key = search->candidates[i];
-		longest = search->key->size;
+		likeliest = likeliest ?: search->count;
 	}
-	if (rivals)
-		die("%s holds %zu possible keys, and no header can tell which; keep only one", name,
-		    rivals + 1);
-	return longest;
+	if (!likeliest || search->gave_up)
+		return false;
+	for (i = 0; i < likeliest; i++)
+		if (search->candidates[i].size > search->candidates[best].size)
+			best = i;
+	for (i = 0; i < search->count; i++)
+		if (i != best && search->candidates[i].size >= search->candidates[best].size)
+			die("%s has several possible keys, and no header can tell which; %s", name,
+			    search->size ? "keep only one" : "keep only one, or give --key-size");
+	*search->key = search->candidates[best];
+	return true;
 }
 
 /* A key of random bytes is hardly ever all ASCII, or mostly hex. */
