@@ -1,8 +1,9 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# In a guest: the commands of docs/dm-crypt.md work as written, and what that
-# page and the troubleshooting page say of cryptsetup is still so.
+# In a guest with the parts "cryptsetup" and "rescue": the commands of docs/dm-crypt.md
+# work as written, and what that page and the troubleshooting page say of cryptsetup
+# is still so.
 
 # shellcheck source=tests/lib/disks.sh
 . "$(dirname "$0")/../lib/disks.sh"
@@ -14,32 +15,64 @@ cipher_of()
 	cryptsetup luksDump "$1" | awk '/^\tcipher:|^Cipher (name|mode):/ { print $NF }' | paste -sd-
 }
 
+# assert_has_file DEVICE CIPHER [KEYSLOT-CIPHER]: stock cryptsetup opens it, and $DATA is there.
+assert_has_file()
+{
+	local IMAGE=/dev/$1
+
+	assert_equal "$1" "$2" "$(cipher_of "$IMAGE")"
+	assert_prints "keyslots of $1" "${3:-aes-xts-plain64}" keyslot_ciphers
+	with_passphrase open "$IMAGE" "$VOLUME"
+	debugfs -R 'cat data' "$MAPPED" | cmp "$DATA" -
+	close_volume
+}
+
+# Give the device a file system that has $DATA in it.
+put_file()
+{
+	mkfs.ext4 -q "$1"
+	debugfs -w -R "write $DATA data" "$1"
+}
+
 commands_work()
 {
 	local name
 
-	for name in X Y Z; do
+	for name in V W X Y Z; do
 		IMAGE=$SCRATCH/$name
-		truncate -s 32M "$IMAGE"
+		truncate -s "$([[ $name == V ]] && echo 80M || echo 32M)" "$IMAGE"
 		attach_image
 		ln -s "$LOOP" "/dev/sd${name}1"
 	done
-	luks_format --type luks1 --cipher aes-xts-plain64
+	put_file /dev/sdV1
+	for name in W:luks2 Z:luks1; do
+		IMAGE=/dev/sd${name%:*}1
+		luks_format --type "${name#*:}" --cipher aes-xts-plain64
+		open_volume
+		put_file "$MAPPED"
+		close_volume
+	done
 
-	# A file goes in after the first block, so that there is something to copy.
+	# A file goes in after the first block, so that there is something to copy. The
+	# host has built what "make cryptsetup" would.
 	awk -v data="$DATA" '/^```$/ && inside { inside = 0; if (!n++) print "cp", data, "/mnt/data" }
-			     inside; /^```sh$/ { inside = 1 }' "$DOCS/dm-crypt.md" >"$SCRATCH/commands"
+			     inside; /^```sh$/ { inside = 1 }' "$DOCS/dm-crypt.md" |
+		sed 's|^make cryptsetup$|ln -s /usr/local/sbin build|' >"$SCRATCH/commands"
 	cd "$SCRATCH" || exit
 	bash -ex commands < <(yes rc6)
 
-	assert_equal sdX1 rc6-xts-plain64 "$(cipher_of /dev/sdX1)"
-	assert_equal sdY1 aes-xts-plain64 "$(cipher_of /dev/sdY1)"
-	assert_equal sdZ1 rc6-xts-plain64 "$(cipher_of /dev/sdZ1)"
-	IMAGE=/dev/sdY1
-	open_volume
-	mount -o ro "$MAPPED" /mnt/new
-	defer umount /mnt/new
-	cmp "$DATA" /mnt/new/data
+	for name in V W Z; do
+		assert_has_file "sd${name}1" rc6-xts-plain64
+	done
+	assert_has_file sdX1 rc6-xts-plain64 serpent-xts-plain64
+	assert_has_file sdY1 aes-xts-plain64
+	block_module rc6
+	for name in V W X Z; do
+		rc6-rescue --key-file "$PASSPHRASE" "/dev/sd${name}1" plain.img 2>messages
+		assert_no "warnings about ext4" awk /warning/ messages
+		debugfs -R 'cat data' plain.img | cmp "$DATA" -
+		rm plain.img
+	done
 }
 
 pitfalls_are_as_described()
@@ -68,10 +101,7 @@ messages_are_as_described()
 		luks_format --cipher rc6-xts-plain64 --key-size 128
 	luks_format --cipher rc6-xts-plain64
 
-	unload_rc6
-	mkdir -p /run/modprobe.d
-	echo 'install rc6 /bin/false' >/run/modprobe.d/rc6.conf
-	defer rm /run/modprobe.d/rc6.conf
+	block_module rc6
 	says 'failed: No such file or directory' open_volume
 	says 'crypt: Error allocating crypto tfm' bash -c '! dmesg'
 	says 'is not available' cryptsetup benchmark --cipher rc6-xts-plain64 --key-size 512

@@ -26,6 +26,26 @@ volume_works()
 	assert_image_decrypts "$mode" "$key" 512
 }
 
+serpent_keyslots()
+{
+	local serpent=(--keyslot-cipher serpent-xts-plain64 --keyslot-key-size 512) action
+	local new_passphrase=(with_af_alg with_passphrase "${FAST_PBKDF[@]}")
+
+	new_image
+	with_af_alg luks_format --cipher rc6-xts-plain64 "${serpent[@]}"
+	assert_prints keyslots serpent-xts-plain64 keyslot_ciphers
+	with_af_alg fill_and_reopen "xts-rc6-$backend"
+
+	for action in luksChangeKey luksAddKey; do
+		"${new_passphrase[@]}" "$action" "${serpent[@]}" "$IMAGE" "$PASSPHRASE"
+	done
+	assert_prints keyslots 'serpent-xts-plain64 serpent-xts-plain64' keyslot_ciphers
+	for action in luksChangeKey luksAddKey; do
+		"${new_passphrase[@]}" "$action" "$IMAGE" "$PASSPHRASE"
+	done
+	assert_prints keyslots 'aes-xts-plain64 serpent-xts-plain64 aes-xts-plain64' keyslot_ciphers
+}
+
 # Overwrite the first sector, and invert the last byte of the image that changes.
 damage_first_sector()
 {
@@ -80,6 +100,7 @@ for type in luks2 plain; do
 	run_test "$type with capi:xts(rc6)-plain64" \
 		volume_works $type 'capi:xts(rc6)-plain64' 256 xts "xts-rc6-$backend"
 done
+run_test "Serpent keyslots return to AES unless the options are repeated" serpent_keyslots
 
 run_test "XTS with HMAC detects damage" \
 	integrity_works rc6-xts-plain64 512 hmac-sha256 "xts-rc6-$backend"
