@@ -29,12 +29,12 @@ volume_works()
 serpent_keyslots()
 {
 	local serpent=(--keyslot-cipher serpent-xts-plain64 --keyslot-key-size 512) action
-	local new_passphrase=(with_af_alg with_passphrase "${FAST_PBKDF[@]}")
+	local new_passphrase=(with_passphrase "${FAST_PBKDF[@]}")
 
 	new_image
-	with_af_alg luks_format --cipher rc6-xts-plain64 "${serpent[@]}"
+	luks_format --cipher rc6-xts-plain64 "${serpent[@]}"
 	assert_prints keyslots serpent-xts-plain64 keyslot_ciphers
-	with_af_alg fill_and_reopen "xts-rc6-$backend"
+	fill_and_reopen "xts-rc6-$backend"
 
 	for action in luksChangeKey luksAddKey; do
 		"${new_passphrase[@]}" "$action" "${serpent[@]}" "$IMAGE" "$PASSPHRASE"
