@@ -47,6 +47,10 @@ LUKS2 = LUKS1 | {
     ),
     "requirements": ([None], [["online-reencrypt-v2"], ["opal"], ["unheard-of"]]),
     "segments": ([1], [2]),
+    "digest": (
+        [{}],
+        [{"digest": ""}, {"digest": "AAAA"}, {"salt": "AAAA"}, {"hash": "unheard-of"}],
+    ),
 }
 
 
@@ -67,7 +71,7 @@ def forge_luks2(image: bytearray, fields: Fields, key: bytes) -> bytes:
     segment = {
         name: str(value) if name in ("offset", "size", "iv_tweak") else value
         for name, value in fields.items()
-        if value is not None and name not in ("key_size", "requirements", "segments")
+        if value is not None and name not in ("key_size", "requirements", "segments", "digest")
     }
     metadata["segments"] = {"0": segment}
     if fields["segments"] == 2:
@@ -83,7 +87,7 @@ def forge_luks2(image: bytearray, fields: Fields, key: bytes) -> bytes:
         "iterations": 1,
         "salt": base64.b64encode(bytes(32)).decode(),
         "digest": base64.b64encode(hashlib.pbkdf2_hmac("sha256", key, bytes(32), 1)).decode(),
-    }
+    } | fields["digest"]
     return json.dumps(metadata).encode()
 
 
@@ -140,7 +144,9 @@ def check(template: bytes, fields: Fields, is_sound: bool, damage: int = 0) -> b
             image[random.choice([*range(164), *range(168, 592)])] = random.randrange(256)
 
     Path("image").write_bytes(image)
-    Path("key").write_bytes(key if random.randrange(2) else key.hex().encode())
+    # A digest that is out of order must not let a wrong key in.
+    given = random.randbytes(len(key)) if fields.get("digest") else key
+    Path("key").write_bytes(given if random.randrange(2) else given.hex().encode())
     command, source = [sys.argv[1], "--volume-key-file=key", "image", "-"], bytes(image)
     if fields["offset"] == 0:
         source = random.randbytes(DATA_SIZE)
@@ -148,7 +154,7 @@ def check(template: bytes, fields: Fields, is_sound: bool, damage: int = 0) -> b
         with open("image", "ab") as header:
             header.truncate(40 << 20)
         command[2:3] = ["--header=image", "data"]
-    elif text and not is_sound and not random.randrange(4):
+    elif text and damage and not random.randrange(4):
         command[1] = "--key-file=key"
     result = subprocess.run(command, capture_output=True, timeout=60)
     try:

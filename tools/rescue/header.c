@@ -170,13 +170,27 @@ void refuse_stale_header(const struct volume *volume, const struct volume_key *k
 		refuse_stale(volume, "volume key");
 }
 
-bool is_key_of(struct crypt_device *header, const struct volume_key *key)
+static bool digest_accepts(struct crypt_device *header, const struct volume_key *key)
 {
 	int result = crypt_volume_key_verify(header, key->bytes, key->size);
 
 	if (result < 0 && result != -EPERM)
 		die("cannot check a key against the header's digest: %s", strerror(-result));
 	return result >= 0;
+}
+
+/* If a LUKS2 digest or its salt has the wrong length, the library accepts every key. */
+bool is_key_of(struct crypt_device *header, const struct volume_key *key)
+{
+	struct volume_key *other;
+
+	if (!digest_accepts(header, key))
+		return false;
+	other = memcpy(alloc_secret(sizeof(*key)), key, sizeof(*key));
+	other->bytes[0] ^= 1;
+	if (digest_accepts(header, other))
+		die("the header's digest is damaged: it accepts any key");
+	return true;
 }
 
 static void show_library_error(int level, const char *message, void *unused)
