@@ -18,7 +18,7 @@ TOOLCHAIN = $(if $(call kernel_config,CC_IS_CLANG),CC=$(call llvm_tool,clang) \
 endif
 
 .PHONY: modules clean help demo test test-all bench bench-disk bench-ipsec bench-model
-.PHONY: lint rescue study
+.PHONY: cryptsetup lint rescue study
 
 modules: ## build the modules for the running kernel, or for KDIR=
 	@test $(words $(CURDIR)) = 1 || { echo "The kernel cannot build modules in a path with spaces: move this checkout, or use 'make install'." >&2; exit 1; }
@@ -59,6 +59,9 @@ study: ## check the RC6 papers' claims here; CSV=file, ONLY=experiment
 rescue: ## build rc6-rescue, which decrypts a volume without the module
 	@scripts/host-tools.sh rescue
 	$(MAKE) -C tools/rescue
+
+cryptsetup: ## build build/cryptsetup-rc6, which moves a volume to RC6 in place; CRYPTSETUP_SRC=
+	@program=$$(scripts/build-cryptsetup.sh) && install -vD "$$program" build/cryptsetup-rc6
 
 bench: ## time RC6 beside its peers; QUICK=1, CSV=file, PLOT=file.svg, KERNEL=running
 	@bench/run.sh

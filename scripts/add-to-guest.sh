@@ -62,6 +62,15 @@ add_rescue()
 	make_for_guest -C "$TOP/tools/rescue" O="$build" CFLAGS='-O2 -Werror' DESTDIR="$root" install
 }
 
+add_cryptsetup()
+{
+	local program
+
+	[[ $arch == amd64 ]] || die "the patched cryptsetup is built only for x86-64 guests"
+	program=$("$TOP/scripts/build-cryptsetup.sh" "$suite")
+	install -D -t "$root/usr/local/sbin" "$program"
+}
+
 add_packaging()
 {
 	logged "$build.log" make -C "$TOP/packaging" install PREFIX=/usr DESTDIR="$root"

@@ -28,6 +28,7 @@ usage()
 	                strongswan          our plugin, for the userland's charon
 	                strongswan-patched  that, and a patched charon in /opt
 	                rescue              rc6-rescue
+	                cryptsetup          cryptsetup-rc6, the patched cryptsetup
 	                packaging           rc6-check and the scripts of "make install"
 	                signing-keys        the debug kernel's key and another, in /keys
 	                vectors             a copy of \$VECTORS, if that is set
