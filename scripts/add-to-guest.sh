@@ -58,8 +58,12 @@ add_strongswan_patched()
 
 add_rescue()
 {
+	local compiler=''
+
 	"$TOP/scripts/host-tools.sh" rescue
-	make_for_guest -C "$TOP/tools/rescue" O="$build" CFLAGS='-O2 -Werror' DESTDIR="$root" install
+	[[ $arch != amd64 ]] || compiler=$(compiler_for_guest "$suite" libcryptsetup-dev)
+	make_for_guest -C "$TOP/tools/rescue" O="$build/$suite" ${compiler:+CC="$compiler"} \
+		CFLAGS='-O2 -Werror' DESTDIR="$root" install
 }
 
 add_cryptsetup()

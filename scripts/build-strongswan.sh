@@ -17,10 +17,8 @@ patch=$TOP/patches/strongswan-rc6.patch
 options=(--prefix=/opt/strongswan-rc6 --sysconfdir=/etc --disable-defaults --disable-static
 	 --disable-dependency-tracking --enable-{charon,ikev2,vici,kernel-netlink,socket-default}
 	 --enable-{random,nonce,aes,sha1,sha2,hmac,kdf,curve25519} CFLAGS=-O0)
-# A newer host's C library would tie the daemon to symbols that Debian 12's lacks.
-if [[ $suite == bookworm && $(getconf GNU_LIBC_VERSION) != 'glibc 2.36' ]]; then
-	options+=(CC="gcc-12 --sysroot=$("$TOP/scripts/get-userland.sh" bookworm amd64 libc6-dev)")
-fi
+compiler=$(compiler_for_guest "$suite")
+[[ $compiler == gcc ]] || options+=(CC="$compiler")
 input="$(cksum <"$patch") ${options[*]}"
 
 lock "$dir"

@@ -35,7 +35,8 @@ configure()
 	rm -rf "$dir/var/run"
 	ln -s ../run "$dir/var/run"
 	# A cross compiler would follow an absolute link out to the host's libraries.
-	find "$dir/usr/lib" -maxdepth 2 -name '*.so' -lname '/*' -printf '%l %p\n' |
+	find "$dir"/usr/lib{,64} -maxdepth 2 \( -name '*.so' -o -name 'ld-linux*' \) -lname '/*' \
+		-printf '%l %p\n' |
 		while read -r target link; do
 			ln -sfr "$dir$target" "$link"
 		done

@@ -105,6 +105,20 @@ require_x86_host()
 		die "$1 needs an x86-64 host; on $(uname -m), use 'make bench', 'make install' or 'make deb'"
 }
 
+# compiler_for_guest SUITE PACKAGE...: for an x86-64 program that links with those. A newer
+# host's C library would tie it to symbols that Debian 12's lacks.
+compiler_for_guest()
+{
+	local root
+
+	if [[ $1 == bookworm && $(getconf GNU_LIBC_VERSION) != 'glibc 2.36' ]]; then
+		root=$("$TOP/scripts/get-userland.sh" bookworm amd64 libc6-dev "${@:2}")
+		echo "gcc-12 --sysroot=$root -B$root/usr/lib/x86_64-linux-gnu"
+	else
+		echo gcc
+	fi
+}
+
 # module_sources: the files that the modules are built from, relative to $TOP.
 module_sources()
 {
