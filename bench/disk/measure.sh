@@ -24,7 +24,8 @@ serpent-xts      64 serpent-xts-plain64
 adiantum         32 capi:adiantum(xchacha12,aes)-plain64'
 SECTOR_SIZES=(512 4096)
 REQUEST_BYTES=$((128 * 1024))
-CELL_BYTES=$((4 * REQUEST_BYTES))
+# More would not fit the cache, and speed would vary with where the pages lie.
+CELL_BYTES=$REQUEST_BYTES
 CELL_SECTORS=$((CELL_BYTES / 512))
 PREFIX=rc6-bench-$$
 

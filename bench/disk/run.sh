@@ -7,5 +7,5 @@
 . "$(dirname "$0")/../lib.sh"
 
 start_end_to_end bench-disk
-measure fio bench/disk/measure.sh $((QUICK ? 3 : 7)) $((QUICK ? 10 : 40))
+measure fio bench/disk/measure.sh $((QUICK ? 3 : 7)) $((QUICK ? 60 : 200))
 report disk_report.py disk/by-cipher.gnuplot
