@@ -8,7 +8,7 @@ set title "dm-crypt throughput on memory, by size of sector"
 set ylabel "MB/s"
 set yrange [0:]
 set grid ytics
-set xtics scale 0 font ",10"
+set xtics scale 0 rotate by -15
 set key autotitle columnheader
 set style data histograms
 set style fill solid
