@@ -70,7 +70,7 @@ def main() -> None:
 
     write_csv(results, args.csv)
     bars = [[samples.describe(TITLES[n], d), *speeds(results, n)] for n, d in drivers.items()]
-    samples.write_rows(args.plot_data, [HEADING, *bars])
+    samples.write_for_gnuplot(args.plot_data, [HEADING, *bars])
     samples.print_set_up(args.kernel, drivers)
     print_speeds(results, list(drivers))
     print_added_time(results, args)

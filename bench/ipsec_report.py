@@ -46,7 +46,7 @@ def write_plot_data(results: Results, sizes: list[str], path: Path) -> None:
         [size, *(f"{results[Key(name, size, 1)].best * int(size) * 8e-6:.1f}" for name in drivers)]
         for size in sizes
     ]
-    samples.write_rows(path, [["bytes", *labels], *rows])
+    samples.write_for_gnuplot(path, [["bytes", *labels], *rows])
 
 
 def print_by_size(results: Results, names: list[str], loads: list[str]) -> None:

@@ -96,11 +96,16 @@ def parse_arguments(description: str) -> argparse.Namespace:
     return parser.parse_args()
 
 
-def write_rows(path: Path, rows: Iterable[Sequence[str | int | float]]) -> None:
+def write_rows(path: Path, rows: Iterable[Sequence[str | int | float]], gap: str = ",") -> None:
     with path.open("w") as file:
-        writer = csv.writer(file, lineterminator="\n")
+        writer = csv.writer(file, delimiter=gap, lineterminator="\n")
         for row in rows:
             writer.writerow(f"{cell:.1f}" if isinstance(cell, float) else cell for cell in row)
+
+
+def write_for_gnuplot(path: Path, rows: list[list[str]]) -> None:
+    """With commas between columns, gnuplot would cut a heading at one, even in quotes."""
+    write_rows(path, rows, gap="\t")
 
 
 def describe(title: str, driver: str) -> str:

@@ -3,7 +3,7 @@
 
 set terminal svg size 960,420 font "sans,12" background "white" noenhanced
 set output ARG2
-set datafile separator ","
+set datafile separator tab
 set title "dm-crypt throughput on memory, by size of sector"
 set ylabel "MB/s"
 set yrange [0:]

@@ -3,7 +3,7 @@
 
 set terminal svg size 960,480 font "sans,12" background "white" noenhanced
 set output ARG2
-set datafile separator ","
+set datafile separator tab
 set title "ESP throughput, both ends on one core"
 set xlabel "inner packet size in bytes"
 set ylabel "Mbit/s"

@@ -75,7 +75,7 @@ samples_become_figures()
 	report_on_disks 4096 >"$SCRATCH/report"
 	grep -Fx rc6-xts,read,512,1000.0,125.0,125.0,500.0,xts-rc6-avx2 "$SCRATCH/csv"
 	grep -E 'write, 4096 B +\| +3072 \| +2048 ' "$SCRATCH/report"
-	grep -F '"AES-XTS, lookup tables",500,' "$SCRATCH/plot"
+	grep -F $'AES-XTS, lookup tables\t500\t' "$SCRATCH/plot"
 	assert_no "doubts" sed -n /noisy/p "$SCRATCH/report"
 	assert_says "noisy.*'rc6-xts read 512' beat 'null read 512' by 28%" report_on_disks 800
 }
@@ -129,6 +129,7 @@ disks()
 	has_rows "$SCRATCH/csv" {null,{rc6,aes,serpent}-xts,adiantum},{read,write},{512,4096}
 	grep -q "^rc6-xts,write,4096,.*,xts-rc6-$(expected_backend)" "$SCRATCH/csv"
 	grep -q 'Adiantum, portable C' "$SCRATCH/svg"
+	grep -q 'write, 4096 B' "$SCRATCH/svg"
 }
 
 with_cryptsetup()
