@@ -92,7 +92,7 @@ def parse_arguments(description: str) -> argparse.Namespace:
         metavar=("CSV", "HERTZ"),
         help="a run of the user-space benchmark, and its clock",
     )
-    parser.add_argument("--plot-data", type=Path, required=True, help="where to write that")
+    parser.add_argument("--plot-data", type=Path, required=True, help="a table for gnuplot")
     return parser.parse_args()
 
 
