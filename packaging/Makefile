@@ -13,6 +13,8 @@ MANUAL := $(PREFIX)/share/man/man8/rc6-check.8
 SOURCE := /usr/src/rc6-$(VERSION)
 INITRAMFS_HOOK := /usr/share/initramfs-tools/hooks/rc6
 DRACUT_MODULE := /usr/lib/dracut/modules.d/90rc6
+# Without this, DKMS would see no newer version than the kept modules, and install nothing.
+DKMS_OVERRIDE := /usr/share/dkms/modules_to_force_install/rc6
 XFRM_AT_BOOT := /usr/lib/modules-load.d/rc6_xfrm.conf
 
 MODULE_SOURCES := dkms.conf $(shell $(MAKE) -s --no-print-directory -f ../sources.mk list)
@@ -32,6 +34,7 @@ install:
 		install -D -m 644 ../$$file "$(DESTDIR)$(SOURCE)/$$file" || exit; \
 	done
 	ln -s "$(SHARE)" "$(DESTDIR)$(SOURCE)/install"
+	echo rc6_version-override | install -D -m 644 /dev/stdin "$(DESTDIR)$(DKMS_OVERRIDE)"
 	install -D -m 644 -t "$(DESTDIR)$(SHARE)" lib.sh boot-devices.sh initramfs.sh volumes.sh \
 		$(wildcard ../tools/check/*.sh)
 	install -t "$(DESTDIR)$(SHARE)" dkms-setup initramfs-modules may-remove refresh-initramfs
@@ -50,4 +53,4 @@ uninstall:
 	done
 	$(RM) -r "$(DESTDIR)$(SHARE)" "$(DESTDIR)$(DRACUT_MODULE)"
 	$(RM) "$(DESTDIR)$(INITRAMFS_HOOK)" "$(DESTDIR)$(XFRM_AT_BOOT)"
-	$(RM) "$(DESTDIR)$(CHECK)" "$(DESTDIR)$(MANUAL)"
+	$(RM) "$(DESTDIR)$(CHECK)" "$(DESTDIR)$(MANUAL)" "$(DESTDIR)$(DKMS_OVERRIDE)"

@@ -96,6 +96,7 @@ upgrades()
 	make_newer_version
 	keeps_module 6.12 without_headers 6.12 inside make -C rc6 install
 	assert_equal "version" 99.0 "$(inside modinfo -k "$(release 6.1)" -F version rc6)"
+	keeps_module 6.12 inside dkms build rc6/99.0 -k "$(release 6.12)"
 	inside /etc/kernel/header_postinst.d/dkms "$(release 6.12)"
 	assert_equal "version" 99.0 "$(inside modinfo -k "$(release 6.12)" -F version rc6)"
 	assert_no "modules kept" find "$ROOT/usr/lib/modules" -name rc6-kept

@@ -44,6 +44,7 @@ installs_every_part()
 	755 /usr/lib/dracut/modules.d/90rc6/module-setup.sh
 	644 /usr/lib/ipsec/plugins/libstrongswan-rc6.so
 	644 /usr/lib/modules-load.d/rc6_xfrm.conf
+	644 /usr/share/dkms/modules_to_force_install/rc6
 	755 /usr/share/initramfs-tools/hooks/rc6
 	END
 	assert_no "scripts that ignore PREFIX" find "$SCRATCH/stage dir" -type f \
