@@ -35,6 +35,9 @@ else
 fi
 # This is Debian's choice too. Later versions take Argon2 from OpenSSL.
 [[ $suite != bookworm ]] || options+=(--enable-libargon2)
+mapfile -t libraries < <(packages host-cryptsetup | grep -- '-dev$')
+compiler=$(compiler_for_guest "$suite" "${libraries[@]}")
+[[ $compiler == gcc ]] || options+=(CC="$compiler")
 input="$(cksum <"$patch") ${options[*]}"
 
 lock "$dir"
