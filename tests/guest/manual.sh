@@ -109,6 +109,7 @@ messages_are_as_described()
 }
 
 disk_tests_start 8192 "$@"
+require_guest
 run_test "the commands work as written" commands_work
 run_test "the pitfalls are as described" pitfalls_are_as_described
 run_test "the messages are as described" messages_are_as_described
