@@ -143,6 +143,20 @@ fresh_install()
 	assert_fails '^ok .* accepts private algorithms' rc6-check strongswan
 }
 
+restart_without_systemd()
+{
+	local PATH=/usr/sbin:/usr/bin
+
+	configure "charon {\nload = $FEW\n}"
+	defer /usr/sbin/ipsec stop
+	ipsec start
+	timeout 60 sh -c 'until swanctl --stats; do sleep 0.1; done'
+	printf %b "$MODULAR" >/etc/strongswan.conf
+	paste_remedy strongswan
+	timeout 60 sh -c 'until swanctl --stats; do sleep 0.1; done'
+	assert_fails '^ok .* charon is running with the rc6 plugin' rc6-check strongswan
+}
+
 # The guest has no service manager. daemon_verdict restarts the daemon itself.
 prepare()
 {
@@ -163,6 +177,7 @@ require_guest
 prepare
 run_test "the usual mistakes, and their remedies" common_files
 run_test "IPsec that nothing uses yet is no failure" fresh_install
+run_test "without systemd, the remedy restarts charon" restart_without_systemd
 run_test "references, fallbacks, quotes and lists" odd_files
 run_test "charon-systemd has its own section" systemd_files
 run_test "a verdict on files that never end" endless_files

@@ -57,6 +57,12 @@ boot()
 	reported "kernel: $kernel" "root: rc6-xts-plain64" "driver: xts-rc6-$3" "more: 0" "rc6-check: 0"
 } 3<>"$SCRATCH/keyboard"
 
+boot_by_serpent_keyslot()
+{
+	PASSPHRASE=$SERPENT_PASSPHRASE boot "$@"
+	reported "root: keyslot 1 uses serpent-xts-plain64"
+}
+
 reported()
 {
 	local line
@@ -113,6 +119,7 @@ boots()
 {
 	mkdir "$SCRATCH/out"
 	mkfifo "$SCRATCH/keyboard"
+	inside sh -c 'apt-get update && cd /srv && apt-get download charon-systemd'
 	cat >"$SCRATCH/out/more" <<-'END'
 	mkdir /tmp/aside
 	mv /etc/{crypttab,fstab} /tmp/aside
@@ -125,14 +132,26 @@ boots()
 	until swanctl --stats; do sleep 1; done
 	rc6-check
 	. /srv/rc6/tests/lib/install.sh
+	cp /etc/strongswan.conf /tmp/aside
 	paste_remedy strongswan
 	until swanctl --stats; do sleep 1; done
+	rc6-check strongswan
+
+	systemctl stop strongswan-starter
+	cp /tmp/aside/strongswan.conf /etc
+	dpkg-deb --fsys-tarfile /srv/charon-systemd_*.deb | tar -x --keep-directory-symlink -C /
+	systemctl daemon-reload
+	systemctl start strongswan
+	daemon=$(pidof charon-systemd)
+	paste_remedy strongswan
+	[[ $(pidof charon-systemd) != "$daemon" ]]
 	END
 	write_disk
 	boot 6.1 max,-avx512f avx2
 	reported "rc6_xfrm is loaded, and will be at boot" "charon is running with the rc6 plugin" \
 		"needs RC6 for: root" "open volumes use RC6: root" "refusing to remove" \
-		"charon neither sends its vendor ID" "charon sends its vendor ID"
+		"charon neither sends its vendor ID" "charon sends its vendor ID" \
+		"charon-systemd is running with the rc6 plugin" "charon-systemd sends its vendor ID"
 }
 
 second_kernel()
@@ -177,7 +196,7 @@ host_only_dracut()
 	inside "${dracut[@]}" 2>&1 | tee "$SCRATCH/dracut.log"
 	assert_no "dracut giving up host-only mode" \
 		awk '/non-hostonly|off host-only/' "$SCRATCH/dracut.log"
-	boot 6.12 max,-avx512f avx2 "$ROOT/root/dracut.img"
+	boot_by_serpent_keyslot 6.12 max,-avx512f avx2 "$ROOT/root/dracut.img"
 }
 
 removal()
@@ -205,8 +224,8 @@ step "make deb builds packages that lintian accepts" builds
 step "the packages of the first release install" first_release
 step "upgraded without headers, the kernel keeps a module until they come" upgrade_from_first_release
 step "the system boots from RC6" boots
-run_test "it boots with MODULES=dep, on a CPU without AVX2" \
-	boot 6.1 Nehalem generic "$SCRATCH/out/initrd-dep"
+run_test "it boots with MODULES=dep and a Serpent keyslot, on a CPU without AVX2" \
+	boot_by_serpent_keyslot 6.1 Nehalem generic "$SCRATCH/out/initrd-dep"
 step "a second kernel is stopped without its headers, and installs with them" second_kernel
 step "a failed upgrade keeps the modules, and the system boots once it is finished" upgrade
 run_test "dracut stops without the module, and its host-only image boots" host_only_dracut

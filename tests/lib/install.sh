@@ -9,6 +9,9 @@ TOP=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
 . "$TOP/tests/lib/ktap.sh"
 
 PASSPHRASE=throwaway
+# The disk of system.sh has a second keyslot, which is Serpent.
+# shellcheck disable=SC2034
+SERPENT_PASSPHRASE=independent
 
 # put FILE TEXT: until the end of this test, FILE holds TEXT, as printf's %b.
 # A script is made executable.

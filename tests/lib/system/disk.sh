@@ -11,6 +11,9 @@ set -e
 require_guest
 if [[ $1 == format ]]; then
 	luks_format /out/luks rc6-xts-plain64 --uuid "$2" --sector-size 512
+	printf '%s\n' "$PASSPHRASE" "$SERPENT_PASSPHRASE" |
+		cryptsetup luksAddKey --pbkdf pbkdf2 --pbkdf-force-iterations 1000 \
+			--keyslot-cipher serpent-xts-plain64 --keyslot-key-size 512 /out/luks
 else
 	cryptsetup open /out/luks disk <<<"$PASSPHRASE"
 	dd if=/out/ext4 of=/dev/mapper/disk bs=4M conv=fsync status=none
