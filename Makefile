@@ -48,10 +48,10 @@ demo: ## show an encrypted volume and a tunnel in a throwaway guest, then speed
 	@scripts/demo.sh
 
 test: ## run KUnit and the selftests in guests; VECTORS=dir adds public vectors
-	@scripts/test.sh $(ONLY)
+	@set -f; scripts/test.sh $(ONLY)
 
 test-all: ## the same on every kernel, CPU and compiler, and the slow tests
-	@scripts/test.sh --all $(ONLY)
+	@set -f; scripts/test.sh --all $(ONLY)
 
 study: ## check the RC6 papers' claims here; CSV=file, ONLY=experiment
 	@study/run.sh $(if $(CSV),-c "$(CSV)") $(ONLY)

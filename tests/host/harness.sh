@@ -38,6 +38,8 @@ patterns_must_match()
 	assert_fails 'give each alternative' tests/in-guest.sh 'xfrm=ESN|plum'
 	assert_fails "no test 'plum'" tests/in-guest.sh plum
 	assert_fails "no job matches 'plum'" tests/run.py --list harness plum
+	# This glob also matches a folder, whose name must not take its place.
+	assert_says '^full  scripts-slow ' make -s test ONLY='--list scripts*'
 }
 
 no_tests_is_a_failure()
