@@ -12,6 +12,9 @@ if [[ -n ${VECTORS:-} ]]; then
 	export VECTORS
 fi
 
+# Make exports the job patterns, and a job's "make study" would take them for experiments.
+unset ONLY
+
 require_x86_host "make test"
 
 # Install tools before the jobs start: their output is hidden, and so would sudo's prompt be.

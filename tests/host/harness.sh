@@ -38,8 +38,14 @@ patterns_must_match()
 	assert_fails 'give each alternative' tests/in-guest.sh 'xfrm=ESN|plum'
 	assert_fails "no test 'plum'" tests/in-guest.sh plum
 	assert_fails "no job matches 'plum'" tests/run.py --list harness plum
+}
+
+only_selects_jobs()
+{
 	# This glob also matches a folder, whose name must not take its place.
 	assert_says '^full  scripts-slow ' make -s test ONLY='--list scripts*'
+	# This job runs "make study", which has an ONLY of its own.
+	assert_says 'passed, 0 failed' make -s test ONLY=study
 }
 
 no_tests_is_a_failure()
@@ -110,6 +116,7 @@ answers_are_current()
 
 ktap_start "$@"
 run_test "a pattern that selects nothing fails" patterns_must_match
+run_test "ONLY selects jobs and nothing else" only_selects_jobs
 run_test "a script that runs no test fails" no_tests_is_a_failure
 run_test "a test that no job selects fails" every_test_must_be_selected
 run_test "every test script is in a plan" every_script_is_in_a_plan
