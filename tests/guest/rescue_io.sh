@@ -23,6 +23,13 @@ attach()
 	defer losetup --detach "$LOOP"
 }
 
+# map NAME TABLE-LINE...
+map()
+{
+	printf '%s\n' "${@:2}" | dmsetup create "$1"
+	defer dmsetup remove "$1"
+}
+
 never_overwrites()
 {
 	local name
@@ -103,8 +110,7 @@ never_writes_to_its_source()
 	whole=$LOOP
 	addpart "$whole" 1 0 "$sectors"
 	addpart "$whole" 2 "$sectors" "$sectors"
-	dmsetup create above --table "0 $sectors linear $first 0"
-	defer dmsetup remove above
+	map above "0 $sectors linear $first 0"
 	mknod alias b "$(stat -c %Hr "$whole")" "$(stat -c %Lr "$whole")"
 
 	while read -r source output; do
@@ -126,6 +132,58 @@ never_writes_to_its_source()
 
 	rc6-rescue -d pass --overwrite-device "${whole}p1" "${whole}p2"
 	cmp -n "$DATA_SIZE" data "${whole}p2"
+}
+
+# The source is the middle third of a disk. No output here is above or beneath it.
+never_writes_to_a_sibling()
+{
+	local disk shifted source output n=$(((HEADER_SIZE + DATA_SIZE) / 512))
+	local rescue=(rc6-rescue -d pass --overwrite-device)
+
+	cat essiv luks2 essiv >thirds
+	cp thirds before
+	attach thirds --partscan
+	disk=$LOOP
+	addpart "$disk" 1 "$n" "$n"
+	attach thirds --offset $((n * 512))
+	shifted=$LOOP
+	map middle "0 $n linear $disk $n"
+	map twin "0 $n linear $disk $n"
+	map first-sector "0 $n linear $disk 1"
+	map last-sector "0 $n linear $disk $((2 * n - 1))"
+	map second-segment "0 $n linear $disk 0" "$n 8 linear $disk $n"
+	map second-stripe "0 $((2 * n)) striped 2 8 $disk 0 $disk $n"
+	map shifted-twin "0 $n linear $shifted 0"
+	map stacked "0 $n linear /dev/mapper/twin 0"
+	map encrypted "0 $n crypt aes-xts-plain64 $(sha256sum <pass | cut -c -64) 0 $disk $n"
+	for source in "${disk}p1" /dev/mapper/middle; do
+		for output in twin first-sector last-sector second-segment second-stripe \
+			      shifted-twin encrypted stacked; do
+			exits 1 'shares storage' "${rescue[@]}" "$source" "/dev/mapper/$output"
+		done
+	done
+	exits 1 'shares storage' "${rescue[@]}" /dev/mapper/middle "${disk}p1"
+	cmp before thirds
+
+	# Logical volumes of one group are neighbours like these.
+	map left "0 $n linear $disk 0"
+	map right "0 $n linear $shifted $n" "$n 8 error"
+	map around "0 $((2 * n)) striped 2 8 $disk 0 $disk $((2 * n))"
+	for source in "${disk}p1" /dev/mapper/middle; do
+		for output in /dev/mapper/{left,right,around}; do
+			dd if=/dev/zero of="$output" bs=4096 count=1 conv=fsync status=none
+			"${rescue[@]}" "$source" "$output"
+			cmp -n "$DATA_SIZE" data "$output"
+		done
+	done
+	cmp -i $((n * 512)) -n $((n * 512)) before thirds
+
+	chmod a+x .
+	cp -RL "${disk}p1" open-source
+	cp -RL /dev/mapper/twin open-twin
+	chmod a+rw open-source open-twin
+	exits 1 'reading its table takes root' setpriv --reuid nobody --regid nogroup \
+		--clear-groups "${rescue[@]}" open-source open-twin
 }
 
 read_only_device()
@@ -263,6 +321,7 @@ run_test "never overwrites a file" never_overwrites
 run_test "writes to standard output, unless that is unsafe" standard_output
 run_test "writes to a block device only when told to" block_device
 run_test "never writes to its source, by any name" never_writes_to_its_source
+run_test "never writes to a mapping of its source's sectors" never_writes_to_a_sibling
 run_test "reads a read-only block device" read_only_device
 run_test "needs no privileges, and keeps its output private" unprivileged
 run_test "rescues the whole sectors of a truncated image" truncated_image

@@ -10,6 +10,18 @@
 /* Only a loop in the stack of devices would be this deep. */
 #define MAX_DEPTH	32
 
+/* @upper rests on the device @part, which starts @offset bytes into @base. */
+struct layer {
+	struct stat upper, base;
+	dev_t part;
+	u64 offset;
+};
+
+struct stack {
+	struct layer *layers;
+	size_t count;
+};
+
 static bool is_same(const struct stat *a, const struct stat *b)
 {
 	if (S_ISBLK(a->st_mode) || S_ISBLK(b->st_mode))
@@ -50,53 +62,138 @@ static bool read_device(struct stat *device, const char *path)
 	return true;
 }
 
-/* A loop device is only another name for its file, so two on one file are the same. */
-static struct stat without_loops(struct stat node)
+static u64 read_number(const struct stat *device, const char *name)
+{
+	char line[PATH_MAX];
+
+	if (!read_line(line, sysfs_path(device, name)))
+		die("cannot read %s", sysfs_path(device, name));
+	return strtoull(line, NULL, 10);
+}
+
+static bool has(const struct stat *node, const char *name)
+{
+	return S_ISBLK(node->st_mode) && !access(sysfs_path(node, name), F_OK);
+}
+
+/*
+ * A loop device is only another name for its file, so two on one file are the same.
+ * @offset becomes the byte of the result at which @node starts.
+ */
+static struct stat without_loops(struct stat node, u64 *offset)
 {
 	char path[PATH_MAX];
 	struct stat file;
 	int depth;
 
+	*offset = 0;
 	for (depth = 0; depth < MAX_DEPTH && S_ISBLK(node.st_mode); depth++) {
 		if (!read_line(path, sysfs_path(&node, "loop/backing_file")) || stat(path, &file))
 			break;
+		*offset += read_number(&node, "loop/offset");
 		node = file;
 	}
 	return node;
 }
 
 /* A file rests on its file system's device, a partition on its disk, a mapping on its parts. */
-static bool rests_on(const struct stat *upper, const struct stat *base, int depth)
+static void descend(struct stack *stack, const struct stat *upper, const struct stat *lower,
+		    int depth)
 {
-	struct stat node = without_loops(*upper), lower;
-	bool found = false;
+	struct layer layer = { .upper = *upper, .part = lower->st_rdev };
+	struct stat part;
 	glob_t parts;
 	size_t i;
 
-	if (is_same(&node, base) || depth == MAX_DEPTH)
-		return true;
-	if (S_ISREG(node.st_mode) || S_ISDIR(node.st_mode)) {
-		lower = (struct stat){ .st_mode = S_IFBLK, .st_rdev = node.st_dev };
-		return rests_on(&lower, base, depth + 1);
+	layer.base = without_loops(*lower, &layer.offset);
+	stack->layers = reallocarray(stack->layers, stack->count + 1, sizeof(layer));
+	if (!stack->layers)
+		die_errno("cannot list the stack of devices");
+	stack->layers[stack->count++] = layer;
+	if (depth == MAX_DEPTH)
+		die("the stack of devices is more than %d deep", MAX_DEPTH);
+
+	if (S_ISREG(layer.base.st_mode) || S_ISDIR(layer.base.st_mode)) {
+		part = (struct stat){ .st_mode = S_IFBLK, .st_rdev = layer.base.st_dev };
+		descend(stack, &layer.base, &part, depth + 1);
+	} else if (has(&layer.base, "partition")) {
+		if (read_device(&part, sysfs_path(&layer.base, "../dev")))
+			descend(stack, &layer.base, &part, depth + 1);
+	} else if (has(&layer.base, "slaves") &&
+		   !glob(sysfs_path(&layer.base, "slaves/*/dev"), 0, NULL, &parts)) {
+		for (i = 0; i < parts.gl_pathc; i++)
+			if (read_device(&part, parts.gl_pathv[i]))
+				descend(stack, &layer.base, &part, depth + 1);
+		globfree(&parts);
 	}
-	if (!S_ISBLK(node.st_mode))
-		return false;
-	if (!access(sysfs_path(&node, "partition"), F_OK))
-		return read_device(&lower, sysfs_path(&node, "../dev")) &&
-		       rests_on(&lower, base, depth + 1);
-	if (glob(sysfs_path(&node, "slaves/*/dev"), 0, NULL, &parts))
-		return false;
-	for (i = 0; i < parts.gl_pathc && !found; i++)
-		found = read_device(&lower, parts.gl_pathv[i]) && rests_on(&lower, base, depth + 1);
-	globfree(&parts);
-	return found;
+}
+
+static struct extents extents_of(const struct layer *layer)
+{
+	const struct stat *upper = &layer->upper;
+	struct extents extents = {};
+
+	if (has(upper, "partition"))
+		add_extent(&extents, read_number(upper, "start"), read_number(upper, "size"));
+	else if (has(upper, "dm"))
+		add_mapped_extents(&extents, upper->st_rdev, layer->part);
+	else if (S_ISBLK(upper->st_mode))
+		add_extent(&extents, 0, ALL_SECTORS);
+	return extents;
+}
+
+static u64 byte_of_base(const struct layer *layer, u64 sector)
+{
+	return layer->offset + sector * BASE_SECTOR_SIZE;
+}
+
+static bool starts_before_end(const struct layer *a, const struct extent *in_a,
+			      const struct layer *b, const struct extent *in_b)
+{
+	return byte_of_base(a, in_a->start) < byte_of_base(b, in_b->start + in_b->length);
+}
+
+/* Two devices on one base can cover the same sectors, as a partition and kpartx's copy do. */
+static bool siblings_meet(const struct layer *a, const struct layer *b)
+{
+	struct extents of_a = extents_of(a), of_b = extents_of(b);
+	bool meet = false;
+	size_t i, j;
+
+	for (i = 0; i < of_a.count; i++)
+		for (j = 0; j < of_b.count; j++)
+			meet |= starts_before_end(a, &of_a.at[i], b, &of_b.at[j]) &&
+				starts_before_end(b, &of_b.at[j], a, &of_a.at[i]);
+	free(of_a.at);
+	free(of_b.at);
+	return meet;
 }
 
 bool overlaps(const struct stat *written, const struct stat *other)
 {
-	struct stat first = without_loops(*written), second = without_loops(*other);
+	struct stack first = {}, second = {};
+	bool found = false;
+	size_t i, j;
 
-	if (S_ISBLK(written->st_mode) && access(sysfs_path(written, "dev"), F_OK))
+	if (S_ISBLK(written->st_mode) && !has(written, "dev"))
 		die("cannot tell what lies beneath the output device; mount /sys");
-	return rests_on(&first, &second, 0) || rests_on(&second, &first, 0);
+	descend(&first, written, written, 0);
+	descend(&second, other, other, 0);
+	for (i = 0; i < first.count && !found; i++) {
+		for (j = 0; j < second.count && !found; j++) {
+			const struct layer *a = &first.layers[i], *b = &second.layers[j];
+
+			if (!is_same(&a->base, &b->base))
+				continue;
+			/* Layer 0 is the file or device itself, so the other rests on it. */
+			if (!i || !j)
+				found = true;
+			/* A new file takes only free space, and needs no root to read tables. */
+			else if (S_ISBLK(written->st_mode) && !is_same(&a->upper, &b->upper))
+				found = siblings_meet(a, b);
+		}
+	}
+	free(first.layers);
+	free(second.layers);
+	return found;
 }

@@ -118,6 +118,22 @@ void require_key_size(const struct layout *layout, size_t size, const char *orig
 struct cipher *start_cipher(const struct layout *layout, const struct volume_key *key);
 void decrypt_sectors(const struct cipher *cipher, u8 *data, size_t len, u64 position);
 
+/* extents.c: stretches of a device, in sectors of BASE_SECTOR_SIZE. */
+struct extent {
+	u64 start, length;
+};
+
+struct extents {
+	struct extent *at;
+	size_t count;
+};
+
+/* No device is larger, since its size in bytes must fit an off_t. */
+#define ALL_SECTORS		(INT64_MAX / BASE_SECTOR_SIZE)
+
+void add_extent(struct extents *extents, u64 start, u64 length);
+void add_mapped_extents(struct extents *extents, dev_t mapping, dev_t part);
+
 /* overlap.c: whether writing to the first could change the second. */
 bool overlaps(const struct stat *written, const struct stat *other);
 

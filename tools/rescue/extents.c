@@ -1,0 +1,78 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Which sectors of a part a device-mapper device covers. Only its table says that. */
+
+#include <libdevmapper.h>
+#include <sys/sysmacros.h>
+
+#include "rescue.h"
+
+void add_extent(struct extents *extents, u64 start, u64 length)
+{
+	extents->at = reallocarray(extents->at, extents->count + 1, sizeof(*extents->at));
+	if (!extents->at)
+		die_errno("cannot list the sectors of a device");
+	extents->at[extents->count++] = (struct extent){ .start = start, .length = length };
+}
+
+/* Thin volumes and snapshots share a part by design, and never overwrite each other's data. */
+static bool claims_nothing(const char *target)
+{
+	static const char * const harmless[] = {
+		"error", "zero", "thin", "snapshot", "snapshot-origin",
+	};
+	size_t i;
+
+	for (i = 0; i < COUNT_OF(harmless); i++)
+		if (!strcmp(target, harmless[i]))
+			return true;
+	return false;
+}
+
+/* @stripes reads "MAJOR:MINOR START" for each stripe, and each is @length sectors long. */
+static void add_stripes(struct extents *extents, const char *stripes, u64 length, dev_t part)
+{
+	unsigned int major, minor;
+	u64 start;
+	int used;
+
+	while (sscanf(stripes, "%u:%u %" SCNu64 "%n", &major, &minor, &start, &used) == 3) {
+		if (makedev(major, minor) == part)
+			add_extent(extents, start, length);
+		stripes += used;
+	}
+}
+
+static void add_segment(struct extents *extents, const char *target, const char *params,
+			u64 length, dev_t part)
+{
+	unsigned int stripes, chunk;
+	int used;
+
+	if (!strcmp(target, "linear"))
+		add_stripes(extents, params, length, part);
+	else if (!strcmp(target, "striped") &&
+		 sscanf(params, "%u %u%n", &stripes, &chunk, &used) == 2)
+		add_stripes(extents, params + used, length / stripes, part);
+	else if (!claims_nothing(target))
+		add_extent(extents, 0, ALL_SECTORS);
+}
+
+void add_mapped_extents(struct extents *extents, dev_t mapping, dev_t part)
+{
+	struct dm_task *task = dm_task_create(DM_DEVICE_TABLE);
+	char *target, *params;
+	uint64_t start, length;
+	void *next = NULL;
+
+	/* A dm-crypt table can hold a key, so the library must wipe its copy. */
+	if (!task || !dm_task_secure_data(task) ||
+	    !dm_task_set_major_minor(task, major(mapping), minor(mapping), 0) || !dm_task_run(task))
+		die("cannot tell which sectors device %u:%u covers; reading its table takes root",
+		    major(mapping), minor(mapping));
+	do {
+		next = dm_get_next_target(task, next, &start, &length, &target, &params);
+		if (target)
+			add_segment(extents, target, params, length, part);
+	} while (next);
+	dm_task_destroy(task);
+}
