@@ -47,11 +47,11 @@ deb: ## build Debian packages into build/deb; WITH_STRONGSWAN=no leaves out the 
 demo: ## show an encrypted volume and a tunnel in a throwaway guest, then speed
 	@scripts/demo.sh
 
-test: ## run KUnit and the selftests in guests; VECTORS=dir adds public vectors
-	@set -f; scripts/test.sh $(ONLY)
+test: ## run KUnit and the selftests in guests; ONLY=jobs, RESUME=1, VECTORS=dir
+	@set -f; exec scripts/test.sh $(ONLY)
 
 test-all: ## the same on every kernel, CPU and compiler, and the slow tests
-	@set -f; scripts/test.sh --all $(ONLY)
+	@set -f; exec scripts/test.sh --all $(ONLY)
 
 study: ## check the RC6 papers' claims here; CSV=file, ONLY=experiment
 	@study/run.sh $(if $(CSV),-c "$(CSV)") $(ONLY)
@@ -61,7 +61,7 @@ rescue: ## build rc6-rescue, which decrypts a volume without the module
 	$(MAKE) -C tools/rescue
 
 cryptsetup: ## build build/cryptsetup-rc6, which moves a volume to RC6 in place; CRYPTSETUP_SRC=
-	@program=$$(scripts/build-cryptsetup.sh) && install -vD "$$program" build/cryptsetup-rc6
+	@scripts/build-cryptsetup.sh build/cryptsetup-rc6
 
 bench: ## time RC6 beside its peers; QUICK=1, CSV=file, PLOT=file.svg, KERNEL=running
 	@bench/run.sh

@@ -33,7 +33,7 @@ struct cursor {
 struct gcm_request {
 	struct rc6_gcm_state state;
 	enum rc6_backend backend;
-	/* This is the portable code for as long as the vector unit cannot be had. */
+	/* While the vector unit is unavailable, this names the portable code. */
 	struct rc6_gcm_impl impl;
 	struct rc6_vector_unit unit;
 	unsigned int unit_bytes_left;

@@ -70,8 +70,10 @@ static inline const char *rc6_backend_label(enum rc6_backend backend)
 }
 
 /*
- * The crypto API's priority for the back end's ECB, CBC and CTR drivers. One that
- * this CPU had better avoid ranks halfway between the two before it.
+ * The crypto API's priority for the back end's ECB, CBC and CTR drivers: 200 for
+ * the portable ones, and 200 more for each later line of RC6_BACKENDS. On CPUs that
+ * lower their clock for AVX-512, its drivers get 300, which is below AVX2's 400.
+ * They then serve only when asked for by name.
  */
 static inline int rc6_backend_priority(enum rc6_backend backend)
 {

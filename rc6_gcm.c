@@ -14,7 +14,10 @@
 
 /* A text up to this long is encrypted in the same pass as the tag's mask. */
 #define GCM_SHORT_TEXT		(15 * RC6_BLOCK_SIZE)
-/* Assembly may copy a shorter input to pad it. Making more counter blocks is cheaper. */
+/*
+ * The AVX2 code copies an input shorter than this to a padded buffer and back.
+ * Giving it spare counter blocks, up to this size, costs less than those copies.
+ */
 #define GCM_PADDED_SIZE		(8 * RC6_BLOCK_SIZE)
 
 int rc6_gcm_set_key(struct rc6_gcm_key *key, const u8 *raw, unsigned int len)

@@ -39,9 +39,9 @@ int rc6_expand_key(struct rc6_ctx *key, const u8 *raw, unsigned int len)
 	steps = 3 * (nwords > RC6_ROUND_KEYS ? nwords : RC6_ROUND_KEYS);
 	for (i = 0, j = 0; steps; steps--) {
 		/*
-		 * The last step finished a before b, and this one needs its own a
-		 * only for the second sum. These partial sums can start early, and
-		 * hiding them stops the compiler from reordering the additions.
+		 * Each step waits for the b of the step before, which is computed
+		 * last. So first add up the terms that are ready sooner, and hide
+		 * those sums, or the compiler would reorder the additions.
 		 */
 		u32 s_plus_a = key->s[i] + a;
 		u32 word_plus_b = words[j] + b;

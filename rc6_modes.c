@@ -55,7 +55,7 @@ static void cbc_decrypt_generic(const struct rc6_ctx *key, u8 *dst, const u8 *sr
 		n = min_t(unsigned int, len - done, sizeof(decrypted));
 		rc6_decrypt_blocks(key, decrypted, src, n / RC6_BLOCK_SIZE);
 
-		/* Backwards, as each block needs the ciphertext before it. */
+		/* Go backwards, so that in place no ciphertext is lost before its use. */
 		i = n - RC6_BLOCK_SIZE;
 		memcpy(next_iv, src + i, RC6_BLOCK_SIZE);
 		for (; i; i -= RC6_BLOCK_SIZE)

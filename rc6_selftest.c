@@ -2,7 +2,7 @@
 /*
  * Known answers, run at load and before anything is registered.
  *
- * The kernel's testmgr has no RC6 vectors and passes it unseen. These call the
+ * The kernel's testmgr has no RC6 vectors, so it tests nothing. These call the
  * modes directly, because allocating a transform from our own init function
  * would wait for this module to finish loading.
  */

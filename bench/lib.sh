@@ -9,8 +9,8 @@
 #   KERNEL=running   use this machine's kernel and its installed modules; the default
 #                    is stock 6.12 if KVM works, and otherwise "uml"
 
-# shellcheck source=scripts/lib.sh
-. "$(dirname "${BASH_SOURCE[0]}")/../scripts/lib.sh"
+# shellcheck source=scripts/cache.sh
+. "$(dirname "${BASH_SOURCE[0]}")/../scripts/cache.sh"
 
 USER_BENCH=$WORK/bench/bench
 alone=()
@@ -24,10 +24,15 @@ build_user_bench()
 	logged "$WORK/bench.log" make -C "$TOP/bench/user" -j"$(nproc)" O="$WORK/bench"
 }
 
-make_scratch()
+# require_writable FILE...: so that a long measurement is not lost at its end.
+require_writable()
 {
-	scratch=$(mktemp -d)
-	trap 'rm -rf "$scratch"' EXIT
+	local file
+
+	for file; do
+		[[ -z $file || ( ! -d $file && -w $file ) ||
+		   ( ! -e $file && -w $(dirname "$file") ) ]] || die "cannot write to $file"
+	done
 }
 
 # start_end_to_end TARGET: check the variables, and set kernel, csv, plot and scratch.
@@ -44,7 +49,7 @@ start_end_to_end()
 	"$TOP/scripts/host-tools.sh" bench plot
 	if [[ -z $kernel ]]; then
 		"$TOP/scripts/host-tools.sh" guest
-		[[ $("$TOP/scripts/accelerator.sh") == kvm ]] && kernel=6.12 || kernel=uml
+		[[ $("$TOP/scripts/vm/accelerator.sh") == kvm ]] && kernel=6.12 || kernel=uml
 	fi
 	build_user_bench
 	make_scratch

@@ -23,7 +23,7 @@ time_in_uml()
 {
 	local built
 
-	built=$("$TOP/scripts/build-modules.sh" uml RC6_BENCH=m)
+	built=$("$TOP/scripts/vm/build-modules.sh" uml RC6_BENCH=m)
 	mkdir -p "$scratch/layer"
 	cp -r "$built" "$scratch/layer/built"
 	say "Timing through the crypto API in User-Mode Linux"

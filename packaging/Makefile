@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # Only copies and removes files: the modules' source, the initramfs hooks and
-# rc6-check. install.sh and the packages do the rest.
+# rc6-check. install.sh and the packages do the rest, such as removing old source.
 
 PREFIX ?= /usr/local
 VERSION := $(shell sed -n 's/^PACKAGE_VERSION="\(.*\)"/\1/p' ../dkms.conf)
@@ -18,6 +18,8 @@ DKMS_OVERRIDE := /usr/share/dkms/modules_to_force_install/rc6
 XFRM_AT_BOOT := /usr/lib/modules-load.d/rc6_xfrm.conf
 
 MODULE_SOURCES := dkms.conf $(shell $(MAKE) -s --no-print-directory -f ../sources.mk list)
+LIBRARIES := lib.sh boot-devices.sh initramfs.sh volumes.sh $(wildcard ../tools/check/*.sh)
+PROGRAMS := dkms-setup initramfs-modules may-remove refresh-initramfs
 
 # $(call install_script,FILE,PATH) also points the script at our files under PREFIX.
 install_script = sed -E 's,/usr/((share|libexec)/rc6),$(PREFIX)/\1,' $(1) | \
@@ -28,16 +30,16 @@ install_script = sed -E 's,/usr/((share|libexec)/rc6),$(PREFIX)/\1,' $(1) | \
 version:
 	@echo $(VERSION)
 
+# The link marks the folder as ours, so it comes first, in case this is interrupted.
 install:
-	$(RM) -r "$(DESTDIR)$(SOURCE)"
+	install -d "$(DESTDIR)$(SOURCE)"
+	ln -sfT "$(SHARE)" "$(DESTDIR)$(SOURCE)/install"
 	for file in $(MODULE_SOURCES); do \
 		install -D -m 644 ../$$file "$(DESTDIR)$(SOURCE)/$$file" || exit; \
 	done
-	ln -s "$(SHARE)" "$(DESTDIR)$(SOURCE)/install"
 	echo rc6_version-override | install -D -m 644 /dev/stdin "$(DESTDIR)$(DKMS_OVERRIDE)"
-	install -D -m 644 -t "$(DESTDIR)$(SHARE)" lib.sh boot-devices.sh initramfs.sh volumes.sh \
-		$(wildcard ../tools/check/*.sh)
-	install -t "$(DESTDIR)$(SHARE)" dkms-setup initramfs-modules may-remove refresh-initramfs
+	install -D -m 644 -t "$(DESTDIR)$(SHARE)" $(LIBRARIES)
+	install -t "$(DESTDIR)$(SHARE)" $(PROGRAMS)
 	$(call install_script,initramfs-tools-hook,$(INITRAMFS_HOOK))
 	$(call install_script,dracut-module-setup.sh,$(DRACUT_MODULE)/module-setup.sh)
 	$(call install_script,../tools/check/rc6-check,$(CHECK))
@@ -46,11 +48,12 @@ install:
 install-xfrm-at-boot:
 	install -D -m 644 rc6_xfrm.conf "$(DESTDIR)$(XFRM_AT_BOOT)"
 
-# Only source that we installed, of whatever version, has the link named "install".
+# A folder stays if it has files that are not ours.
 uninstall:
-	for source in "$(DESTDIR)"/usr/src/rc6-*; do \
-		test ! -L "$$source/install" || $(RM) -r "$$source"; \
+	$(RM) $(addprefix "$(DESTDIR)$(SHARE)"/,$(notdir $(LIBRARIES)) $(PROGRAMS))
+	$(RM) "$(DESTDIR)$(DRACUT_MODULE)/module-setup.sh"
+	for folder in "$(DESTDIR)$(SHARE)" "$(DESTDIR)$(DRACUT_MODULE)"; do \
+		test ! -d "$$folder" || find "$$folder" -maxdepth 0 -type d -empty -delete; \
 	done
-	$(RM) -r "$(DESTDIR)$(SHARE)" "$(DESTDIR)$(DRACUT_MODULE)"
 	$(RM) "$(DESTDIR)$(INITRAMFS_HOOK)" "$(DESTDIR)$(XFRM_AT_BOOT)"
 	$(RM) "$(DESTDIR)$(CHECK)" "$(DESTDIR)$(MANUAL)" "$(DESTDIR)$(DKMS_OVERRIDE)"

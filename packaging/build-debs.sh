@@ -26,7 +26,8 @@ changelog()
 "$TOP/scripts/host-tools.sh" deb rescue
 options=(--build=binary --no-sign)
 case ${WITH_STRONGSWAN:-yes} in
-yes)	STRONGSWAN_SRC=${STRONGSWAN_SRC:-$("$TOP/scripts/get-strongswan.sh")}
+yes)	make_scratch
+	STRONGSWAN_SRC=${STRONGSWAN_SRC:-$("$TOP/scripts/get-strongswan.sh" "$scratch")}
 	STRONGSWAN_SRC=$(realpath "$STRONGSWAN_SRC")
 	export STRONGSWAN_SRC ;;
 no)	options+=(--build-profiles=pkg.rc6-linux.nostrongswan) ;;

@@ -46,7 +46,7 @@ initramfs_images()
 	done
 }
 
-# generator_of KERNEL IMAGE: the one that made it, since another may not be set up to
+# generator_of KERNEL IMAGE: the tool that made it, since another may not be set up to
 # unlock this machine. Fails for an image that is not ours to make again; one with a
 # name of its own was made with options that we do not know.
 generator_of()

@@ -39,8 +39,14 @@ require_headers()
 
 install_all()
 {
-	local programs=(tools/rescue) program
+	local programs=(tools/rescue) program version source
 
+	version=$(part packaging version)
+	source=$DESTDIR/usr/src/rc6-$version
+	if [[ -e $source || -L $source ]] && ! is_our_source "$source"; then
+		die "$source is where the modules' source must go, but 'make install' did not make it.
+Nothing was changed. Move it to a name that DKMS does not use, such as /usr/src/rc6, and run this again."
+	fi
 	! wants_plugin || programs+=(strongswan tools/check)
 	if [[ -z $DESTDIR ]]; then
 		require_headers
@@ -49,31 +55,34 @@ install_all()
 
 	# Build before installing anything, so that a failure changes nothing. Build
 	# outside the checkout, so that root does not come to own files in it.
-	build=$(mktemp -d)
-	trap 'rm -rf "$build"' EXIT
+	make_scratch
 	for program in "${programs[@]}"; do
 		say "Building $program"
-		part "$program" O="$build/$program"
+		part "$program" O="$scratch/$program"
 	done
 
 	say "Installing${DESTDIR:+ into $DESTDIR}"
 	for program in "${programs[@]}"; do
-		part "$program" O="$build/$program" install
+		part "$program" O="$scratch/$program" install
 	done
+	remove_source "$source"
 	part packaging install
 	! wants_plugin || part packaging install-xfrm-at-boot
 	[[ -z $DESTDIR ]] || return 0
 
-	"$PREFIX/share/rc6/dkms-setup" add "$(part packaging version)"
+	"$PREFIX/share/rc6/dkms-setup" add "$version"
 	! wants_plugin || say "For IPsec, run 'modprobe rc6_xfrm' and restart strongSwan"
 	say "Installed; rc6-check says what works"
 }
 
 uninstall_all()
 {
-	local program
+	local program source
 
 	[[ -n $DESTDIR ]] || "$TOP/packaging/dkms-setup" remove
+	for source in "$DESTDIR"/usr/src/rc6-*; do
+		remove_source "$source"
+	done
 	for program in packaging tools/{check,rescue} strongswan; do
 		part "$program" uninstall
 	done

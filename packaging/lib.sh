@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 #
-# What the installed scripts know about this machine's kernels. Nothing here,
-# or in the files that this includes, changes anything.
+# What the installed scripts know about this machine's kernels. Apart from
+# remove_source, nothing here or in the included files changes anything.
 
 export LC_ALL=C
 PATH=$PATH:/usr/sbin:/sbin
@@ -95,6 +95,23 @@ how_to_build()
 		echo "to install its headers, run: apt install linux-headers-$1"
 	else
 		echo "install its headers, and then run: dkms autoinstall -k $1"
+	fi
+}
+
+# is_our_source FOLDER: did we install it? Users put their own checkouts in /usr/src too.
+# Every release has given its source the link "install", and left out the Makefile.
+is_our_source()
+{
+	[[ ! -L $1 && -L $1/install && ! -e $1/Makefile && ! -e $1/.git ]]
+}
+
+# remove_source FOLDER: only if we installed it.
+remove_source()
+{
+	if is_our_source "$1"; then
+		rm -r "$1"
+	elif [[ -e $1/dkms.conf ]]; then
+		echo "rc6: leaving $1, which we did not install" >&2
 	fi
 }
 

@@ -1,9 +1,9 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# Usage: get-strongswan.sh [bookworm|trixie]
-# Put the upstream source of a Debian suite's strongSwan in the cache and print
-# its folder. The default is the version that this machine has, or would install.
+# Usage: get-strongswan.sh DIR [bookworm|trixie]
+# Put the upstream source of a Debian suite's strongSwan under DIR, unless it is there,
+# and print its folder. The default is the version that this machine has, or would install.
 
 # shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/lib.sh"
@@ -26,20 +26,17 @@ host_suite()
 	esac
 }
 
-suite=${1:-$(host_suite)}
+suite=${2:-$(host_suite)}
 [[ $suite == bookworm || $suite == trixie ]] ||
 	die "can fetch strongSwan only for Debian 12 and 13; $way_out"
-dir=$CACHE/strongswan/$suite/source
+dir=${1:?which folder?}/$suite/source
 
-lock "$dir"
-if ! is_current "$dir" "$suite"; then
-	use_suite "$suite"
+if [[ ! -d $dir ]]; then
 	say "Downloading the source of $suite's strongSwan"
-	rm -rf "$dir"
-	mkdir -p "$dir"
-	(cd "$dir" && logged "$dir.log" apt-get source --tar-only strongswan)
-	tar -xf "$dir"/strongswan_*.orig.tar.bz2 -C "$dir" --strip-components=1 --no-same-owner
-	rm "$dir"/strongswan_*
-	mark_current "$dir" "$suite"
+	mkdir -p "${dir%/*}"
+	make_scratch "$dir.XXXXXX"
+	(cd "$scratch" && download_source "$suite" --tar-only strongswan)
+	tar -xf "$scratch"/strongswan_*.orig.tar.bz2 -C "$scratch" --no-same-owner
+	mv -T "$scratch"/strongswan-*/ "$dir"
 fi
 echo "$dir"

@@ -14,6 +14,13 @@ selftests=$tree/tools/testing/selftests
 [[ -f $tree/crypto/Kconfig && -f $tree/crypto/api.c && -f $selftests/lib.mk ]] ||
 	die "$tree is not a full Linux source tree"
 
+# Updating deletes files, so a folder that exists must be an earlier graft. A checkout of
+# this project has the same files, but it alone has dkms.conf, and "lib" as a link.
+[[ ! -e $tree/crypto/rc6 || ( -f $tree/crypto/rc6/rc6_main.c && ! -e $tree/crypto/rc6/dkms.conf ) ]] ||
+	die "$tree/crypto/rc6 was not made by this script; move it away"
+[[ ! -e $selftests/rc6 || ( -f $selftests/rc6/dm_crypt.sh && ! -L $selftests/rc6/lib ) ]] ||
+	die "$selftests/rc6 was not made by this script; move it away"
+
 # Compare files by content, so that the kernel does not rebuild unchanged ones.
 copy()
 {
@@ -29,7 +36,7 @@ add_line()
 
 # This copies the wanted files and their folders, and removes any that are gone.
 {
-	module_sources
+	make -s -C "$TOP" -f sources.mk list
 	printf '%s\n' Kconfig .kunitconfig 'tests/kunit/*.[ch]'
 } | sed 's|^|/|' |
 	copy --exclude='*.mod.c' --filter='risk *.[chS]' --include-from=- --include='*/' \

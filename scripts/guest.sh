@@ -1,10 +1,10 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 
-# shellcheck source=scripts/lib.sh
-. "$(dirname "$0")/lib.sh"
-# shellcheck source=scripts/machines.sh
-. "$TOP/scripts/machines.sh"
+# shellcheck source=scripts/vm/lib.sh
+. "$(dirname "$0")/vm/lib.sh"
+# shellcheck source=scripts/vm/machines.sh
+. "$VM/machines.sh"
 
 usage()
 {
@@ -14,11 +14,10 @@ usage()
 	this checkout, with our modules installed but not loaded. Exits with the
 	command's status, or with 1 if the kernel complained or the guest died.
 
-	  -k KERNEL   6.1, 6.12 (the default), 7.3, uml, debug or plain; or for arm64,
-	              6.1-arm64, 6.12-arm64, 6.12-arm64-16k, 7.3-arm64 or plain-arm64
-	  -u SUITE    userland: bookworm, or trixie (the default for 7.3)
-	  -c CPU      QEMU's CPU model, or "bochs:" and one of Bochs's. The default is
-	              max; on arm64 a Cortex-A72, or an A76 for 16 KiB pages
+	  -k KERNEL   a Linux source tree or finished build, or one of these (6.12):
+	              $(kernel_table | cut -f 1 | xargs)
+	  -u SUITE    userland: bookworm or trixie (that of the kernel)
+	  -c CPU      QEMU's CPU model, or "bochs:" and one of Bochs's (that of the kernel)
 	  -s COUNT    number of CPUs (1)
 	  -m MIB      memory (1536)
 	  -a TEXT     more kernel command line
@@ -27,6 +26,7 @@ usage()
 	  -w PART     add one of these; may be repeated
 	                strongswan          our plugin, for the userland's charon
 	                strongswan-patched  that, and a patched charon in /opt
+	                charon-systemd      that daemon
 	                rescue              rc6-rescue
 	                cryptsetup          cryptsetup-rc6, the patched cryptsetup
 	                packaging           rc6-check and the scripts of "make install"
@@ -43,11 +43,11 @@ usage()
 	exit 2
 }
 
-name=6.12 suite='' cpu='' cpus=1 memory=1536 append='' layers=() out='' seconds=1200
+choice=6.12 suite='' cpu='' cpus=1 memory=1536 append='' layers=() out='' seconds=1200
 parts=(helpers) variables=()
 while getopts k:u:c:s:m:a:e:l:w:o:t: option; do
 	case $option in
-	k) name=$OPTARG ;;
+	k) choice=$OPTARG ;;
 	u) suite=$OPTARG ;;
 	c) cpu=$OPTARG ;;
 	s) cpus=$OPTARG ;;
@@ -63,14 +63,6 @@ while getopts k:u:c:s:m:a:e:l:w:o:t: option; do
 done
 shift $((OPTIND - 1))
 (($#)) || usage
-[[ -n $suite || $name != 7.3* ]] || suite=trixie
-suite=${suite:-bookworm}
-arch=$(arch_of "$name")
-case $name in
-*-16k | plain-arm64)	cpu=${cpu:-cortex-a76} ;;
-*-arm64)		cpu=${cpu:-cortex-a72} ;;
-*)			cpu=${cpu:-max} ;;
-esac
 
 SPLAT='BUG:|WARNING:|Oops|UBSAN:|KASAN:|general protection fault|Kernel panic|kmemleak: [0-9]+ new'
 
@@ -78,7 +70,7 @@ install_modules()
 {
 	local built target=$layer/usr/lib/modules/$release
 
-	built=$("$TOP/scripts/build-modules.sh" "$name")
+	built=$(READY_KERNEL=$kernel "$VM/build-modules.sh" "$choice")
 	mkdir -p "$target/updates"
 	cp "$kernel"/modules/modules.{builtin,builtin.modinfo,order} "$target"
 	[[ ! -d $kernel/modules/kernel ]] || cp -al "$kernel/modules/kernel" "$target"
@@ -93,7 +85,7 @@ make_layer()
 	rsync -a --exclude=.git --filter=':- .gitignore' "$TOP/" "$layer/rc6"
 	install_modules
 	for part in "${parts[@]}"; do
-		"$TOP/scripts/add-to-guest.sh" "$part" "$layer" "$suite" "$arch"
+		"$VM/add-to-guest.sh" "$part" "$layer" "$suite" "$debian_arch"
 	done
 	[[ ! -d $layer/vectors ]] || variables+=(VECTORS=/vectors)
 	for extra in "${layers[@]}"; do
@@ -104,44 +96,47 @@ make_layer()
 
 require_x86_host "a guest"
 "$TOP/scripts/host-tools.sh" guest
-kernel=$("$TOP/scripts/get-kernel.sh" "$name")
-userland=$("$TOP/scripts/get-userland.sh" "$suite" "$arch")
+select_kernel "$choice"
+suite=${suite:-${kernel_suite%-backports}} cpu=${cpu:-$default_cpu}
+kernel=$("$VM/get-kernel.sh" "$choice")
+userland=$("$VM/get-userland.sh" "$suite" "$debian_arch")
 release=$(<"$kernel/release")
+report_release "$release"
 
 mkdir -p "$CACHE/run"
 run=$(mktemp -d "$CACHE/run/XXXXXX")
 guest_pid=
-trap '[[ -z $guest_pid ]] || kill "$guest_pid"; rm -rf "$run"' EXIT
+trap '[[ -z $guest_pid ]] || { kill "$guest_pid"; wait; }; rm -rf "$run"' EXIT
 trap 'exit 130' INT TERM HUP
 layer=$run/layer initramfs=$run/initramfs out=${out:-$run/out}
 mkdir -p "$layer" "$initramfs/modules" "$out"
 rm -f "$out/status" "$out/dmesg"
 
 make_layer "$@"
-cp "$(find "$userland/usr/bin" -name busybox)" "$TOP/scripts/guest/init" "$initramfs"
+cp "$(find "$userland/usr/bin" -name busybox)" "$VM/guest/init" "$initramfs"
 # Under emulation, the kernel's tests of its own ciphers can take minutes; a later
 # cryptomgr.notests=0 turns them back on. And a program at a random address must
 # be translated afresh each time it runs.
 append="quiet loglevel=1 panic=-1 oops=panic log_buf_len=4M cryptomgr.notests norandmaps$append"
-case $name:$cpu in
-uml:*)		prepare_uml ;;
+case $arch:$cpu in
+um:*)		prepare_uml ;;
 *:bochs:*)	prepare_bochs ;;
 *)		prepare_qemu ;;
 esac
 
 # UML has its console on descriptor 3, and only chatters on stdout.
 exec 3>&1
-[[ $name != uml ]] || exec >/dev/null
+[[ $arch != um ]] || exec >/dev/null
 # UML signals its whole process group when it halts, so give it a session of its own.
 setsid timeout -k 5 "$seconds" "${boot[@]}" </dev/null &
 guest_pid=$!
 wait "$guest_pid" || true
 guest_pid=
 
-[[ -s $out/status ]] || die "the $name guest died, or ran for over $seconds seconds"
+[[ -s $out/status ]] || die "the $choice guest died, or ran for over $seconds seconds"
 # Bochs describes its caches in a way that makes the kernel warn as it boots.
 [[ $cpu != bochs:* ]] || sed -i '/WARNING:.* parse_legacy+/d' "$out/dmesg"
 if grep -E -m 3 -A 40 "$SPLAT" "$out/dmesg" >&2; then
-	die "the $name kernel reported a fault"
+	die "the $choice kernel reported a fault"
 fi
 exit "$(<"$out/status")"

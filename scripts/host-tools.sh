@@ -40,13 +40,15 @@ fi
 install=(apt-get install -y --no-install-recommends --no-remove "${missing[@]}")
 
 say "Installing build tools on this machine: ${missing[*]}"
-lock "$CACHE/host-tools"
-logged "$CACHE/host-tools.log" "${as_root[@]}" apt-get update
+# Tests run side by side, and "apt-get update" does not wait for another.
+exec {lock}<"$0"
+flock "$lock"
+quietly "${as_root[@]}" apt-get update
 
 # A -dev package needs the very version of its library, so apt may have to upgrade
 # that library and all that is built with it. It shows the old version in brackets.
-logged "$CACHE/host-tools.log" env -u APT_CONFIG LC_ALL=C "${install[@]}" --simulate
-upgrades=$(awk '$1 == "Inst" && $3 ~ /^\[/ { print $2 }' "$CACHE/host-tools.log" | xargs)
+plan=$(env -u APT_CONFIG LC_ALL=C "${install[@]}" --simulate) || die "apt cannot install them: $plan"
+upgrades=$(awk '$1 == "Inst" && $3 ~ /^\[/ { print $2 }' <<<"$plan" | xargs)
 if [[ -n $upgrades ]]; then
 	say "For those, apt must also upgrade: $upgrades"
 	if [[ -t 0 && -t 2 ]]; then
@@ -54,4 +56,4 @@ if [[ -n $upgrades ]]; then
 		sleep 10
 	fi
 fi
-logged "$CACHE/host-tools.log" "${as_root[@]}" "${install[@]}" -o DPkg::Lock::Timeout=600
+quietly "${as_root[@]}" "${install[@]}" -o DPkg::Lock::Timeout=600

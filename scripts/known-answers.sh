@@ -9,10 +9,9 @@
 . "$(dirname "$0")/lib.sh"
 
 dir=${1:-$TOP}
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
+make_scratch
 
-"$TOP/scripts/add-to-guest.sh" helpers "$scratch"
+"$TOP/scripts/vm/add-to-guest.sh" helpers "$scratch"
 "$scratch/usr/local/bin/known_answers" selftest >"$scratch/selftest"
 "$scratch/usr/local/bin/known_answers" kunit >"$scratch/kunit"
 install -D -m 644 "$scratch/selftest" "$dir/rc6_selftest_answers.h"

@@ -4,8 +4,8 @@
 # Usage: lint.sh [checkpatch|sparse|shellcheck|python]...
 # "make lint". Runs every linter by default, and fails if any finds something.
 
-# shellcheck source=scripts/lib.sh
-. "$(dirname "$0")/lib.sh"
+# shellcheck source=scripts/cache.sh
+. "$(dirname "$0")/cache.sh"
 cd "$TOP"
 
 # checkpatch takes every macro for an expression or a statement. Those that are
@@ -24,7 +24,7 @@ lint_checkpatch()
 
 	lock "$dir"
 	if ! is_current "$dir" 6.12; then
-		tarball=$(scripts/get-source.sh 6.12)
+		tarball=$(scripts/vm/get-source.sh 6.12)
 		mkdir -p "$dir"
 		tar -xf "$tarball" -C "$dir" -I 'xz -T0' --strip-components=2 --wildcards \
 			'*/scripts/'{checkpatch.pl,spelling.txt,const_structs.checkpatch}
@@ -41,7 +41,7 @@ lint_sparse()
 	local kernel dir
 
 	for kernel in 6.12 6.12-arm64; do
-		dir=$(scripts/build-modules.sh $kernel C=2)
+		dir=$(scripts/vm/build-modules.sh $kernel C=2)
 		grep -q CHECK "$dir.log" || die "the kernel's build did not run sparse; see $dir.log"
 	done
 }

@@ -3,8 +3,8 @@
 #
 # "make test": takes the arguments of tests/run.py.
 
-# shellcheck source=scripts/lib.sh
-. "$(dirname "$0")/lib.sh"
+# shellcheck source=scripts/cache.sh
+. "$(dirname "$0")/cache.sh"
 
 if [[ -n ${VECTORS:-} ]]; then
 	[[ -d $VECTORS ]] || die "VECTORS=$VECTORS is not a folder"
@@ -12,8 +12,10 @@ if [[ -n ${VECTORS:-} ]]; then
 	export VECTORS
 fi
 
-# Make exports the job patterns, and a job's "make study" would take them for experiments.
-unset ONLY
+[[ ${RESUME:-0} == [01] ]] || die "RESUME must be 0 or 1, not '$RESUME'"
+[[ ${RESUME:-0} == 0 ]] || set -- --resume "$@"
+# Make exports these two, and the jobs run make too: "make study" has an ONLY of its own.
+unset ONLY RESUME
 
 require_x86_host "make test"
 

@@ -2,7 +2,8 @@
 #
 # The strongSwan plugin. Distributions ship no strongSwan headers, so it builds
 # against a source tree, which need not be configured: STRONGSWAN_SRC, or else
-# Debian's source of the installed version. $(O)/version says which it was.
+# Debian's source of the installed version, which is downloaded into $(O).
+# $(O)/version says which release the plugin was built for.
 
 O ?= ../build/strongswan
 PLUGINDIR ?= /usr/lib/ipsec/plugins
@@ -20,10 +21,11 @@ include ../user/core.mk
 
 ifneq ($(MAKECMDGOALS),uninstall)
 ifeq ($(STRONGSWAN_SRC),)
-override STRONGSWAN_SRC := $(shell ../scripts/get-strongswan.sh)
-endif
-# "make strongswan" is typed one folder up.
+TREE := $(shell ../scripts/get-strongswan.sh $(O))
+else
+# A relative path starts one folder up, where "make strongswan" is typed.
 TREE := $(if $(filter /%,$(STRONGSWAN_SRC)),,$(RC6_TOP)/)$(STRONGSWAN_SRC)
+endif
 ifeq ($(wildcard $(TREE)/src/libcharon/daemon.h),)
 $(error No strongSwan source in '$(STRONGSWAN_SRC)'; set STRONGSWAN_SRC to an unpacked release)
 endif

@@ -3,8 +3,8 @@
 #
 # "make study": build the study and run it with these arguments.
 
-# shellcheck source=scripts/lib.sh
-. "$(dirname "$0")/../scripts/lib.sh"
+# shellcheck source=scripts/cache.sh
+. "$(dirname "$0")/../scripts/cache.sh"
 
 dir=$WORK/study
 "$TOP/scripts/host-tools.sh" study

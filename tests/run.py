@@ -14,35 +14,21 @@ leaves out and no other runs. A command finds a folder of its own in $JOB_DIR.
 """
 
 import argparse
+import io
 import os
-import re
 import shlex
 import signal
-import subprocess
 import sys
 import tempfile
-import time
-from collections import Counter
-from concurrent.futures import ThreadPoolExecutor, as_completed
-from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-TOP = Path(__file__).resolve().parent.parent
-KSFT_SKIP = 4
-RESULT = re.compile(r"( *)(ok|not ok) \d+ (?:- )?(.*?)(?: +# SKIP ?(.*))?")
-PLAN = re.compile(r"( *)1\.\.(\d+)(?: +# SKIP ?(.*))?")
+from runner.history import History
+from runner.results import fail_unexpected_skips, never_run, summary
+from runner.workers import TOP, Job, run_jobs
 
 
-@dataclass
-class Result:
-    outcome: str
-    test: str
-    detail: str = ""
-    script: str = ""
-
-
-def read_plans(folder: Path) -> tuple[list[list[str]], list[list[str]]]:
+def read_plans(folder: Path) -> tuple[list[Job], list[list[str]]]:
     jobs, skips = [], []
     for path in sorted(folder.iterdir()):
         for line in path.read_text().replace("\\\n", " ").splitlines():
@@ -50,7 +36,7 @@ def read_plans(folder: Path) -> tuple[list[list[str]], list[list[str]]]:
                 continue
             kind = line.split()[0]
             if kind in ("quick", "full") and len(line.split()) > 2:
-                jobs.append(line.split(None, 2))
+                jobs.append(Job(*line.split(None, 2)))
             elif kind == "skip" and len(shlex.split(line)) > 3:
                 skips.append(shlex.split(line)[1:3])
             else:
@@ -58,140 +44,78 @@ def read_plans(folder: Path) -> tuple[list[list[str]], list[list[str]]]:
     return jobs, skips
 
 
-def parse(output: str, status: int) -> list[Result]:
-    """The innermost results of a job, and a failure for anything else amiss."""
-    results = []
-    planned = reported = 0
-    previous_depth = 0
-    script = ""
-    for line in output.splitlines():
-        if line.startswith("# script: "):
-            script = line.removeprefix("# script: ")
-        elif line.startswith("# left out: "):
-            results.append(Result("left out", line.removeprefix("# left out: "), script=script))
-        elif plan := PLAN.fullmatch(line.rstrip()):
-            planned += int(plan[2])
-            if plan[3] is not None:
-                results.append(Result("skipped", "(all)", plan[3]))
-            elif not int(plan[2]):
-                results.append(Result("failed", "(job)", "a plan of no tests"))
-        elif result := RESULT.fullmatch(line.rstrip()):
-            reported += 1
-            depth = len(result[1])
-            is_summary = depth < previous_depth
-            previous_depth = depth
-            if result[2] == "not ok":
-                results.append(Result("failed", result[3], script=script))
-            elif result[4] is not None and not is_summary:
-                results.append(Result("skipped", result[3], result[4], script))
-            elif not is_summary:
-                results.append(Result("passed", result[3], script=script))
-
-    outcomes = {result.outcome for result in results}
-    if "failed" in outcomes:
-        return results
-    if status and not (status == KSFT_SKIP and "skipped" in outcomes):
-        results.append(Result("failed", "(job)", f"exit status {status}"))
-    elif not outcomes - {"left out"} or planned != reported:
-        results.append(Result("failed", "(job)", f"{reported} results of {planned} planned"))
-    return results
+def report(job: Job, how: str) -> None:
+    kernels = f" on {', '.join(job.releases)}" if job.releases else ""
+    print(f"{how} ({summary(job.results)}){kernels}")
+    for result in job.results:
+        if result.outcome in ("failed", "skipped"):
+            print(f"       {result.outcome}: {result.test} {result.detail}")
 
 
-def run_job(name: str, command: str, logs: Path) -> tuple[list[Result], float]:
-    started = time.monotonic()
-    print(f"start  {name}\n", end="", flush=True)
-    log = logs / f"{name}.log"
-    with log.open("wb") as output, tempfile.TemporaryDirectory(prefix="rc6-job-") as folder:
-        status = subprocess.call(
-            ["bash", "-o", "pipefail", "-c", command],
-            cwd=TOP,
-            env=os.environ | {"JOB_DIR": folder},
-            stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=subprocess.STDOUT,
-        )
-    return parse(log.read_text(errors="replace"), status), time.monotonic() - started
+def run(jobs: list[Job], skips: list[list[str]], workers: int, resume: bool) -> None:
+    history = History()
+    reused = [job for job in jobs if resume and history.recall(job)]
+    waiting = sorted((job for job in jobs if job not in reused), key=history.seconds, reverse=True)
+    logs = Path(tempfile.mkdtemp(prefix="rc6-test-"))
+    print(f"Running {len(waiting)} jobs; their output is in {logs}")
+    for job in reused:
+        report(job, f"reused {job.name}")
 
+    def started(job: Job) -> None:
+        print(f"start  {job.name}")
+        history.forget(job)
 
-def summary(results: list[Result]) -> str:
-    counts = Counter(result.outcome for result in results)
-    skipped = f", {counts['skipped']} skipped" if counts["skipped"] else ""
-    return f"{counts['passed']} passed, {counts['failed']} failed{skipped}"
+    def finished(job: Job, seconds: float, output: str) -> None:
+        fail_unexpected_skips(job.name, job.results, skips)
+        report(job, f"done   {job.name} in {seconds:.0f} s")
+        if any(result.outcome == "failed" for result in job.results):
+            print("\n".join(f"       | {line}" for line in output.splitlines()[-60:]))
+        else:
+            history.remember(job, seconds)
 
-
-def fail_unexpected_skips(job: str, results: list[Result], skips: list[list[str]]) -> None:
-    for result in results:
-        if result.outcome == "skipped" and not any(
-            fnmatchcase(job, jobs) and fnmatchcase(result.test, tests) for jobs, tests in skips
-        ):
-            result.outcome = "failed"
-            result.detail = f"unexpected skip: {result.detail}"
-
-
-def never_run(results: list[Result]) -> list[Result]:
-    """A failure for each test that some job left out and no job ran."""
-    ran = {(r.script, r.test) for r in results if r.outcome != "left out"}
-    return [
-        Result("failed", test, "is selected by no job", script)
-        for script, test in sorted({(r.script, r.test) for r in results} - ran)
-    ]
+    run_jobs(waiting, workers, logs, started, finished)
+    if resume:
+        print(f"Reused the results of {len(reused)} of {len(jobs)} jobs")
 
 
 def main() -> int:
+    assert isinstance(sys.stdout, io.TextIOWrapper)
+    sys.stdout.reconfigure(line_buffering=True)
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("only", nargs="*", metavar="GLOB", help="run just these jobs")
     parser.add_argument("--all", action="store_true", help="run the full jobs too")
     parser.add_argument("--list", action="store_true", help="show the jobs and stop")
+    parser.add_argument("--resume", action="store_true", help="reuse passes of this very content")
     parser.add_argument("--jobs", type=int, default=min(os.cpu_count() or 1, 8))
     parser.add_argument("--plans", type=Path, default=TOP / "tests/plans", metavar="DIR")
     args = parser.parse_args()
 
     jobs, skips = read_plans(args.plans)
     for glob in args.only:
-        if not any(fnmatchcase(job[1], glob) for job in jobs):
+        if not any(fnmatchcase(job.name, glob) for job in jobs):
             parser.error(f"no job matches '{glob}'; see --all --list")
     if args.only:
-        jobs = [job for job in jobs if any(fnmatchcase(job[1], glob) for glob in args.only)]
+        jobs = [job for job in jobs if any(fnmatchcase(job.name, glob) for glob in args.only)]
     elif not args.all:
-        jobs = [job for job in jobs if job[0] == "quick"]
+        jobs = [job for job in jobs if job.tier == "quick"]
     if not jobs:
         parser.error("there are no jobs")
+    if args.jobs < 1:
+        parser.error("--jobs must be at least 1")
     if args.list:
-        print("\n".join(f"{tier:6}{name:28}{command}" for tier, name, command in jobs))
+        print("\n".join(f"{job.tier:6}{job.name:28}{job.command}" for job in jobs))
         return 0
 
-    logs = Path(tempfile.mkdtemp(prefix="rc6-test-"))
-    print(f"Running {len(jobs)} jobs; their output is in {logs}", flush=True)
-    everything = []
-    with ThreadPoolExecutor(args.jobs) as pool:
-        running = {pool.submit(run_job, name, command, logs): name for _, name, command in jobs}
-        try:
-            for future in as_completed(running):
-                name = running[future]
-                results, seconds = future.result()
-                fail_unexpected_skips(name, results, skips)
-                lines = [f"done   {name} in {seconds:.0f} s ({summary(results)})"]
-                lines += [
-                    f"       {result.outcome}: {result.test} {result.detail}"
-                    for result in results
-                    if result.outcome in ("failed", "skipped")
-                ]
-                if any(result.outcome == "failed" for result in results):
-                    tail = (logs / f"{name}.log").read_text(errors="replace").splitlines()[-60:]
-                    lines += [f"       | {line}" for line in tail]
-                print("\n".join(lines) + "\n", end="", flush=True)
-                everything += results
-        finally:
-            # Ctrl-C reaches the running jobs too. They clean up; a second one must not stop that.
-            signal.signal(signal.SIGINT, signal.SIG_IGN)
-            pool.shutdown(cancel_futures=True)
-
+    run(jobs, skips, args.jobs, args.resume)
+    everything = [result for job in jobs for result in job.results]
     if args.all and not args.only:
         for result in never_run(everything):
             print(f"failed: {result.script}: {result.test} {result.detail}")
             everything.append(result)
+    for warning in sorted({text for job in jobs for text in job.releases.values() if text}):
+        print(f"WARNING: {warning}")
     print(summary(everything))
     return int(any(result.outcome == "failed" for result in everything))
 
@@ -200,5 +124,4 @@ if __name__ == "__main__":
     try:
         sys.exit(main())
     except KeyboardInterrupt:
-        print("Interrupted", file=sys.stderr)
         sys.exit(128 + signal.SIGINT)

@@ -3,7 +3,10 @@
 #ifndef _RC6_ASM_ARM64_ARCH_H
 #define _RC6_ASM_ARM64_ARCH_H
 
-/* A pass takes as long as two whole groups, and taking the vector unit costs too. */
+/*
+ * The NEON code always computes at least two groups of four blocks, and the kernel
+ * must first save the vector registers. Shorter requests go to the portable code.
+ */
 #define ARM64_NEON_MIN_BLOCKS	8
 
 RC6_DECLARE_ASSEMBLY(neon);

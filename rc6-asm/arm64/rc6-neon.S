@@ -6,11 +6,12 @@
  * holds one of the words A, B, C and D of all four. A "batch" runs two to four
  * groups side by side: up to 16 blocks, or half a 512-byte sector.
  *
- * NEON cannot rotate, so half a round takes twelve instructions, and three groups
- * keep the vector pipes of a Cortex-A72 full. Its integer pipes would be idle, and
- * they do rotate. So a fourth group runs its rounds in general registers, woven
- * into the others'. An in-order core such as the Cortex-A53 cannot look ahead for
- * work, so all are interleaved instruction by instruction.
+ * NEON cannot rotate, so half a round takes twelve instructions. In llvm-mca's
+ * model of a Cortex-A72, three groups keep the vector pipes full and leave the
+ * integer pipes idle; this code has never been timed on hardware. The integer pipes
+ * can rotate, so a fourth group runs its rounds in general registers, woven into
+ * the others'. An in-order core such as the Cortex-A53 cannot look ahead for work,
+ * so all the groups are interleaved instruction by instruction.
  *
  * There is no code for tails. A batch's last group is aligned with the batch's
  * end, and overlaps the group before it if the length is no multiple of four
@@ -305,7 +306,10 @@
 1:	ldp	x29, x30, [sp], #96
 .endm
 
-/* "op" the keys on each pair of words. A group that the batch lacks does no harm. */
+/*
+ * Add the whitening keys to each pair of words, or subtract them, as "op" says.
+ * The registers of a group that the batch lacks change too, but are never stored.
+ */
 .macro _whiten op, x, y, more:vararg
 	\op	\x\().4s, \x\().4s, KEY0.4s
 	\op	\y\().4s, \y\().4s, KEY1.4s
@@ -491,7 +495,10 @@ SYM_FUNC_END(rc6_neon_decrypt_rounds)
  * The functions
  */
 
-/* Take three groups rather than leave one, or less, for last. */
+/*
+ * Set BATCH. If a full batch would leave one group or less for the last batch,
+ * which needs more than that, this batch takes only three groups.
+ */
 .macro _size_batch
 	mov	BATCH, #BATCH_BYTES
 	mov	SCRATCH, #BATCH_BYTES - GROUP_BYTES

@@ -9,7 +9,7 @@
  * into the table of powers, so one loop serves every length.
  *
  * The key, the data and the hash stay in vector registers, which are cleared
- * before returning. tests/user/leak_check.py holds this file to the former.
+ * before returning. tests/user/leak_check.py checks that they never leave them.
  */
 
 #include <linux/linkage.h>

@@ -463,7 +463,7 @@
 	vpbroadcastd .Lthirty_two(%rip), THIRTY_TWO
 
 .Lnext_batch\@:
-	/* Take three groups rather than leave one, or less, for last. */
+	/* If a full batch would leave one group or less for the last, take three groups. */
 	mov	$BATCH_BYTES, BATCH32
 	mov	$BATCH_BYTES - GROUP_BYTES, %eax
 	cmp	$BATCH_BYTES + GROUP_BYTES, LEN32

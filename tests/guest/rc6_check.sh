@@ -3,7 +3,7 @@
 #
 # Each diagnosis of rc6-check but those in signatures.sh and rc6_check_charon.sh. A name
 # starts with the kernel that the test needs: any, Debian's 6.12 or 7.3, or one booted
-# with fips=1. The slow ones run on any.
+# with a certain option. The slow ones run on any.
 
 # shellcheck source=tests/lib/install.sh
 . "$(dirname "$0")/../lib/install.sh"
@@ -81,7 +81,11 @@ module_blocked()
 	install rc6 modprobe --ignore-install rc6
 	# blacklist rc6\nblacklist rc6_xfrm\ninstall crc6 /bin/false
 	END
-	put /proc/cmdline 'module_blacklist=a,rc6 quiet'
+}
+
+blacklisted_at_boot()
+{
+	assert_fails 'Operation not permitted' modprobe rc6
 	assert_fails "rc6 is blacklisted on the kernel's command line" rc6-check module
 }
 
@@ -160,11 +164,11 @@ nothing_enforced()
 	assert_says '^ok +af-alg ' rc6-check af-alg
 }
 
+# A lockdown cannot be undone, so this test is the last in its guest.
 lockdown()
 {
-	mount -t tmpfs none /sys/kernel
-	defer umount -l /sys/kernel
-	put /sys/kernel/security/lockdown 'none [integrity] confidentiality'
+	mount -t securityfs none /sys/kernel/security
+	echo integrity >/sys/kernel/security/lockdown
 	assert_fails 'signatures are enforced, and rc6 .* is unsigned' rc6-check signature
 	fake_command modinfo "[[ \$* = *signer* ]] && echo Stranger || exec /usr/sbin/modinfo \"\$@\""
 	assert_fails 'mokutil --import /var/lib/dkms/mok.pub$' rc6-check signature
@@ -180,12 +184,10 @@ driver_chosen()
 	assert_says "^ok +driver +xts.rc6. uses xts-rc6-$(expected_backend)" rc6-check driver
 }
 
-driver_slower_than_cpu()
+avx2_hidden()
 {
-	put /proc/cpuinfo 'flags : avx2'
-	put /proc/crypto "$(printf 'name : %s\ndriver : %s\npriority : 100\nrefcnt : 1\n' \
-				   rc6 rc6-generic 'xts(rc6)' xts-rc6-generic)"
-	assert_says '^note .* xts-rc6-generic, although this CPU has AVX2' rc6-check driver
+	modprobe rc6
+	assert_says '^note .* xts-rc6-generic, and the kernel was booted with noxsave$' rc6-check driver
 	assert_says "^ok .* gcm.rc6. will come from the kernel's template" rc6-check driver
 }
 
@@ -295,10 +297,8 @@ run_test "slow, module: a spare kernel matters once there is a volume" spare_ker
 run_test "any, initramfs: absent, unreadable, without and with rc6" initramfs_contents
 run_test "any, module and initramfs: built in" built_in
 run_test "any, signature, fips and af-alg: nothing enforced" nothing_enforced
-run_test "any, signature: lockdown, and whose key to enrol" lockdown
 run_test "any, driver: the one chosen" driver_chosen
 run_test "slow, keyslots: Serpent, AES and RC6, and the remedies work" keyslots
-run_test "any, driver: AVX2 unused" driver_slower_than_cpu
 run_test "any, xfrm: built in" xfrm_built_in
 run_test "any, strongswan: absent, or without the plugin" strongswan_absent
 
@@ -310,6 +310,9 @@ run_test "7.3, xfrm: kprobes switched off" \
 	xfrm_switched_off /sys/kernel/debug/kprobes/enabled 'kprobes are switched off'
 
 run_test "6.12, xfrm: ftrace switched off" xfrm_without_ftrace
+run_test "6.12, signature: lockdown, and whose key to enrol" lockdown
 
+run_test "noxsave, driver: AVX2 is hidden" avx2_hidden
+run_test "module_blacklist, module: blacklisted at boot" blacklisted_at_boot
 run_test "fips=1, fips: on" fips_mode
 ktap_finish

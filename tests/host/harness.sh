@@ -21,12 +21,29 @@ two_tests()
 	sample 'run_test apple true' 'run_test pear true'
 }
 
-# run_plan LINE...: with $SAMPLE standing for that script.
+# plan LINE...: for runner, with $SAMPLE standing for that script.
+plan()
+{
+	printf '%s\n' "$@" | install -D /dev/stdin "$SCRATCH/plans/plan"
+}
+
+runner()
+{
+	SAMPLE=$SCRATCH/sample.sh TMPDIR=$SCRATCH RC6_CACHE=$SCRATCH/cache \
+		"${CHECKOUT:-.}/tests/run.py" --all --plans "$SCRATCH/plans" "$@"
+}
+
 run_plan()
 {
-	mkdir -p "$SCRATCH/plans"
-	printf '%s\n' "$@" >"$SCRATCH/plans/plan"
-	SAMPLE=$SCRATCH/sample.sh TMPDIR=$SCRATCH tests/run.py --all --plans "$SCRATCH/plans"
+	plan "$@"
+	runner
+}
+
+# Set $CHECKOUT to a copy of this one, which a test may edit.
+copy_checkout()
+{
+	CHECKOUT=$(mktemp -d -p "$SCRATCH")
+	rsync -a --exclude=.git --filter=':- .gitignore' ./ "$CHECKOUT"
 }
 
 patterns_must_match()
@@ -44,8 +61,10 @@ only_selects_jobs()
 {
 	# This glob also matches a folder, whose name must not take its place.
 	assert_says '^full  scripts-slow ' make -s test ONLY='--list scripts*'
-	# This job runs "make study", which has an ONLY of its own.
-	assert_says 'passed, 0 failed' make -s test ONLY=study
+	# A job may run make itself, and "make study" has an ONLY of its own.
+	plan 'quick a echo 1..1; test -z "$ONLY$RESUME" && echo ok 1 a'
+	RC6_CACHE=$SCRATCH/cache TMPDIR=$SCRATCH assert_says '^Reused the results of 0 of 1' \
+		make -s test ONLY="--plans $SCRATCH/plans" RESUME=1
 }
 
 no_tests_is_a_failure()
@@ -74,6 +93,78 @@ every_script_is_in_a_plan()
 	done
 }
 
+reuses()
+{
+	assert_says "^Reused the results of $1 of" runner --resume "${@:2}"
+}
+
+resumes()
+{
+	local change
+
+	copy_checkout
+	two_tests
+	plan 'quick a $SAMPLE apple' 'full b $SAMPLE pear && test ! -e $TMPDIR/broken'
+	reuses 0 a
+	reuses 1
+	assert_says '^2 passed' runner --resume
+	# Without the option both jobs run, and the failure of one cancels its earlier pass.
+	touch "$SCRATCH/broken"
+	assert_fails '^start  a' runner
+	assert_fails '^Reused the results of 1 of' runner --resume
+	for change in 'echo >>rc6.h' 'chmod +x rc6.h' 'touch new' 'mv new newer' 'rm newer'; do
+		(cd "$CHECKOUT" && eval "$change")
+		reuses 0 a
+	done
+	touch "$CHECKOUT"/{rc6.h,ignored.o}
+	reuses 1 a
+	RC6_SEED=5 reuses 0 a
+	VECTORS=$SCRATCH/plans reuses 0 a
+	echo '# More vectors' >"$SCRATCH/plans/more"
+	VECTORS=$SCRATCH/plans reuses 0 a
+	plan 'quick a $SAMPLE; touch -d tomorrow rc6.h'
+	reuses 0
+	reuses 0
+}
+
+longest_goes_first()
+{
+	two_tests
+	run_plan 'quick short $SAMPLE' 'quick long $SAMPLE; sleep 2'
+	assert_says 'start long .*start short' xargs < <(runner --jobs 1)
+}
+
+# The first job waits for a lock that the test holds until the second job has run.
+waiting_frees_a_worker()
+{
+	two_tests
+	exec {held}>"$SCRATCH/busy.lock"
+	flock "$held"
+	plan 'quick waits . scripts/cache.sh; lock $TMPDIR/busy; $SAMPLE' \
+		'quick frees touch $TMPDIR/ran; $SAMPLE'
+	{ timeout 60 sh -c "until [ -e $SCRATCH/ran ]; do sleep 0.1; done"; flock -u "$held"; } &
+	assert_says 'start waits start frees' xargs < <(runner --jobs 1)
+}
+
+moved_series_is_reported()
+{
+	copy_checkout
+	sed -i '/^uml/ s/6\.12/6.1/' "$CHECKOUT/scripts/vm/kernels.conf"
+	plan "quick a RC6_CACHE='${RC6_CACHE:-}' scripts/guest.sh -k uml sh -c 'echo 1..1; echo ok 1 a'"
+	defer rm -rf "$(bash -c ". $CHECKOUT/scripts/cache.sh; echo \$WORK")"
+	scripts/vm/get-kernel.sh uml
+	assert_says '\(1 passed, 0 failed\) on 6\.12\.' runner
+	assert_says '^WARNING: Debian has moved on from Linux 6\.1; 6\.12\.' runner --resume
+}
+
+faults_fit_the_source()
+{
+	copy_checkout
+	assert_says '^bochs: ' tests/kunit/faults.py
+	sed -i 's/0x9e3779b9/0x9E3779B9/' "$CHECKOUT/rc6_generic.c"
+	assert_fails "rc6_generic.c has '0x9e3779b9' 0 times" "$CHECKOUT/tests/kunit/faults.py"
+}
+
 failed_commands_prove_nothing()
 {
 	sample 'halfway() { false; true; }' \
@@ -92,7 +183,7 @@ input_is_seeded()
 {
 	local first
 
-	scripts/add-to-guest.sh helpers "$SCRATCH"
+	scripts/vm/add-to-guest.sh helpers "$SCRATCH"
 	PATH=$SCRATCH/usr/local/bin:$PATH
 	sample 'draw() { echo "drew $(random_hex 16) $(random_hex 16)" >&3; }' 'exec 3>&1' \
 		'run_test apple draw' 'run_test pear draw'
@@ -120,6 +211,11 @@ run_test "ONLY selects jobs and nothing else" only_selects_jobs
 run_test "a script that runs no test fails" no_tests_is_a_failure
 run_test "a test that no job selects fails" every_test_must_be_selected
 run_test "every test script is in a plan" every_script_is_in_a_plan
+run_test "a pass is reused only when asked, and never after a change" resumes
+run_test "the longest job starts first" longest_goes_first
+run_test "a job that waits for a lock frees its worker" waiting_frees_a_worker
+run_test "a kernel from another series is named, and warned of" moved_series_is_reported
+run_test "every planted fault still fits the source" faults_fit_the_source
 run_test "a command that fails satisfies no assertion" failed_commands_prove_nothing
 run_test "random input follows from the seed and the test's name" input_is_seeded
 run_test "the known answers in the source are libtomcrypt's" answers_are_current

@@ -13,7 +13,7 @@ patch_applies()
 {
 	local file=net/xfrm/xfrm_algo.c tarball
 
-	tarball=$("$TOP/scripts/get-source.sh" "$1")
+	tarball=$("$TOP/scripts/vm/get-source.sh" "$1")
 	cd "$(mktemp -d -p "$SCRATCH")" || return
 	tar -xJf "$tarball" --strip-components=1 --occurrence=1 "linux-source-$1/$file"
 	patch -F0 -p1 <"$TOP/patches/linux-xfrm-rc6.patch"
@@ -51,7 +51,7 @@ follows_the_source()
 	local suite version
 
 	for suite in bookworm trixie; do
-		make_plugin STRONGSWAN_SRC="$("$TOP/scripts/get-strongswan.sh" "$suite")"
+		make_plugin STRONGSWAN_SRC="$("$TOP/scripts/vm/get-charon.sh" source "$suite")"
 		[[ $(<"$SCRATCH/build/version") != "${version:-}" ]] || fail "still for $version"
 		version=$(<"$SCRATCH/build/version")
 		# This is how the loader asks, from 6.0.3. No suite has such a release yet.
@@ -78,7 +78,7 @@ plugin_layer()
 	LAYER=$(mktemp -d -p "$SCRATCH")
 	chmod 755 "$LAYER"
 	make -C "$1/strongswan" install O="$LAYER.build" DESTDIR="$LAYER" \
-		STRONGSWAN_SRC="$("$TOP/scripts/get-strongswan.sh" "$2")" "${@:3}"
+		STRONGSWAN_SRC="$("$TOP/scripts/vm/get-charon.sh" source "$2")" "${@:3}"
 }
 
 # in_guest SUITE COMMANDS [OPTION]...: with $LAYER, and the functions of charon.sh.
@@ -100,7 +100,7 @@ other_release_is_refused()
 			assert_logged \$side 'was built for strongSwan $3; rebuild it'
 			assert_says 'loaded plugins' swan \$side --stats
 			assert_not_logged \$side ' rc6 '
-		done" -l "$("$TOP/scripts/get-charon-systemd.sh" "$1")"
+		done" -w charon-systemd
 }
 
 # fails_closed STAND_IN MESSAGE: another stand-in mimics a strongSwan that has changed.

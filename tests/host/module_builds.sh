@@ -14,7 +14,7 @@ works_with_clang()
 {
 	local dir
 
-	dir=$(scripts/build-modules.sh 6.1 CC=clang-19 CONFIG_CC_IS_GCC= CONFIG_CC_IS_CLANG=y \
+	dir=$(scripts/vm/build-modules.sh 6.1 CC=clang-19 CONFIG_CC_IS_GCC= CONFIG_CC_IS_CLANG=y \
 		CONFIG_DEBUG_INFO= CONFIG_FTRACE_MCOUNT_USE_CC= KCFLAGS=-Wno-unknown-warning-option)
 	readelf --string-dump=.comment "$dir/rc6.ko" | grep 'clang version'
 	mkdir "$SCRATCH/layer"
@@ -29,7 +29,7 @@ plain_make_follows_the_kernel()
 {
 	local source kmake
 
-	source=$(scripts/get-kernel.sh uml)/source
+	source=$(scripts/vm/get-kernel.sh uml)/source
 	kmake=(make -s -C "$source" O="$SCRATCH/linux" CC=clang-19)
 	printf 'CONFIG_%s=y\n' 64BIT MODULES CRYPTO CRYPTO_MANAGER >"$SCRATCH/config"
 	"${kmake[@]}" KCONFIG_ALLCONFIG="$SCRATCH/config" allnoconfig
@@ -44,7 +44,7 @@ works_with_an_old_assembler()
 {
 	local dir old=-Wa,-march=corei7+avx2+bmi2+pclmul+ibt
 
-	dir=$(scripts/build-modules.sh 6.1 KAFLAGS="$old")
+	dir=$(scripts/vm/build-modules.sh 6.1 KAFLAGS="$old")
 	nm "$dir/rc6.ko" >"$SCRATCH/symbols"
 	grep ' rc6_avx2_ctr32$' "$SCRATCH/symbols"
 	assert_no "newer code" awk '/ rc6_(avx512|vpclmul)_/' "$SCRATCH/symbols"

@@ -11,7 +11,7 @@ LOADS_RC6=(sh -c 'modprobe rc6 && grep -m 1 "^driver.*xts-rc6-" /proc/crypto')
 
 from_lib()
 {
-	bash -c '. scripts/lib.sh; eval "$1"' - "$1"
+	bash -c '. scripts/cache.sh; eval "$1"' - "$1"
 }
 
 # clone DIR [GIT-OPTION]...: of the files as they are here, committed or not.
@@ -51,16 +51,41 @@ path_with_spaces()
 	assert_fails '^The kernel cannot build modules in a path with spaces' make KDIR=/
 	assert_says 'passed, 0 failed' make test ONLY='core-seeded ipsec-7.3 rescue'
 	assert_says '^CTR encrypt' make bench QUICK=1
-	make rescue strongswan
-	make install DESTDIR="$SCRATCH/staged" WITH_STRONGSWAN=yes
 	make study ONLY=runs
-	make deb
+	# These need no cache, so they work whatever HOME is.
+	unset RC6_CACHE XDG_CACHE_HOME
+	env -u HOME make rescue strongswan
+	HOME="$SCRATCH/my home" make deb
 	make clean
 }
 
-cache_with_spaces()
+unusable_cache()
 {
 	RC6_CACHE="$SCRATCH/my cache" assert_fails 'set RC6_CACHE to a path without spaces' make test
+	assert_fails 'HOME is not set' env -u HOME -u RC6_CACHE -u XDG_CACHE_HOME make test
+	mkdir -p "$SCRATCH/theirs/kernel/6.1"
+	RC6_CACHE=$SCRATCH/theirs assert_fails 'kernel/6.1 was not made by these scripts' \
+		scripts/guest.sh -k 6.1 true
+}
+
+unusable_kernel()
+{
+	local build=$SCRATCH/build
+
+	export RC6_CACHE=$SCRATCH/cache
+	assert_fails "'6.13' is no folder, and no kernel" scripts/guest.sh -k 6.13 true
+	mkdir "$build"
+	assert_fails 'neither a Linux source tree nor a finished build' scripts/guest.sh -k "$build" true
+	echo CONFIG_X86_64=y >"$build/.config"
+	assert_fails 'finish its build' scripts/guest.sh -k "$build" true
+	install -D /dev/null "$build/arch/x86/boot/bzImage"
+	touch "$build/Module.symvers"
+	assert_fails 'needs .*CONFIG_MODULES .* CONFIG_9P_FS$' scripts/guest.sh -k "$build" true
+}
+
+own_build()
+{
+	assert_says xts-rc6- scripts/guest.sh -k "$(scripts/vm/get-kernel.sh plain)/build" "${LOADS_RC6[@]}"
 }
 
 # The old place is hidden, so that nothing can go on using it.
@@ -76,7 +101,7 @@ moved_cache()
 	new=$(mktemp -d "$old/moved.XXXXXX")
 	defer rm -rf "$new"
 	mkdir "$new/kernel" "$SCRATCH/new"
-	cp -al "$old"/kernel/{uml,6.1} "$new/kernel"
+	cp -al "$old"/kernel/{uml,6.1}{,.lock} "$new/kernel"
 	cp -al "$old"/{userland,work} "$new"
 	for kernel in uml 6.1; do
 		assert_says xts-rc6- bwrap --dev-bind / / --bind "$new" "$SCRATCH/new" --tmpfs "$old" \
@@ -92,31 +117,34 @@ noexec_shm()
 		env -u TMPDIR scripts/guest.sh -k uml "${LOADS_RC6[@]}"
 }
 
-# interrupt COMMAND...: as Ctrl-C would, once $SCRATCH/started exists. A background
-# job starts with SIGINT ignored, and env undoes that.
+# interrupt SIGNAL COMMAND...: once $SCRATCH/started exists. INT goes to all of its processes,
+# as from Ctrl-C, and TERM to the first. A background job ignores INT, and env undoes that.
 interrupt()
 {
 	local pid status=0
 
 	rm -f "$SCRATCH/started"
-	env --default-signal=INT setsid "$@" >"$SCRATCH/output" 2>&1 &
+	env --default-signal=INT setsid "${@:2}" >"$SCRATCH/output" 2>&1 &
 	pid=$!
 	until [[ -e $SCRATCH/started ]]; do
 		kill -0 "$pid"
 		sleep 0.1
 	done
-	kill -INT -- -"$pid"
+	if [[ $1 == INT ]]; then kill -INT -- -"$pid"; else kill "$pid"; fi
 	wait "$pid" || status=$?
 	cat "$SCRATCH/output"
-	assert_equal "exit status" 130 "$status"
+	assert_equal "exit status" $((128 + $(kill -l "$1"))) "$status"
 }
 
 interrupted_tests()
 {
-	mkdir "$SCRATCH/plans"
-	echo "quick slow touch $SCRATCH/started; sleep 60" >"$SCRATCH/plans/plan"
-	TMPDIR=$SCRATCH interrupt tests/run.py --plans "$SCRATCH/plans"
-	assert_prints "what it says" Interrupted sed '1,/^start/d' "$SCRATCH/output"
+	mkdir -p "$SCRATCH/plans"
+	echo "quick slow scripts/guest.sh -k uml -o $SCRATCH sh -c 'touch /out/started; sleep 600'" \
+		>"$SCRATCH/plans/plan"
+	TMPDIR=$SCRATCH interrupt "$1" make -s test ONLY="--plans $SCRATCH/plans"
+	assert_prints "what it says" Interrupted sed '1,/^start/d; /^make/d' "$SCRATCH/output"
+	# Every process of the job has this variable.
+	assert_fails '^$' grep -ls "JOB_DIR=$SCRATCH/" /proc/[0-9]*/environ
 }
 
 # shellcheck disable=SC2016
@@ -124,8 +152,8 @@ interrupted_download()
 {
 	fake_command apt-get "touch half.deb $SCRATCH/started; sleep 60"
 	mkdir -p "$SCRATCH/cache/apt"
-	RC6_CACHE=$SCRATCH/cache interrupt \
-		bash -c '. scripts/lib.sh; . scripts/debian.sh; unpack "$CACHE/dir" bash'
+	RC6_CACHE=$SCRATCH/cache interrupt INT \
+		bash -c '. scripts/vm/lib.sh; unpack "$CACHE/dir" bash'
 	assert_no "downloads left" ls -A "$SCRATCH/cache/apt"
 }
 
@@ -159,7 +187,7 @@ derivative()
 	on_ubuntu scripts/host-tools.sh rescue
 	grep -- '^install .*--no-remove build-essential libdevmapper-dev libjson-c-dev libssl-dev -o' \
 		"$SCRATCH/apt"
-	assert_fails '^get-source.sh: .* set RC6_MIRROR' on_ubuntu scripts/get-source.sh 6.1
+	assert_fails '^get-source.sh: .* set RC6_MIRROR' on_ubuntu scripts/vm/get-source.sh 6.1
 	assert_fails 'set STRONGSWAN_SRC .* or WITH_STRONGSWAN=no' on_ubuntu packaging/build-debs.sh
 }
 
@@ -170,23 +198,31 @@ graft_removes_old_files()
 
 	mkdir -p "$tree/crypto/rc6/rc6-asm/x86" "$selftests"
 	echo 'config CRYPTO_SEED' >"$tree/crypto/Kconfig"
-	touch "$tree"/crypto/{api.c,rc6/rc6_main.{o,mod.c},rc6/rc6-asm/x86/old.S} "$selftests/lib.mk"
+	touch "$tree"/crypto/{api.c,rc6/rc6_main.{c,o,mod.c},rc6/rc6-asm/x86/old.S} "$selftests/lib.mk"
 	echo '# SPDX' >"$tree/crypto/Makefile"
 	echo 'TARGETS += rseq' >"$selftests/Makefile"
-	scripts/graft.sh "$tree"
+	env -u HOME scripts/graft.sh "$tree"
 	ls "$tree"/crypto/rc6/rc6_main.{c,o,mod.c}
 	assert_no "old files" find "$tree" -name old.S
+
+	rm -r "$tree/crypto/rc6"
+	clone "$tree/crypto/rc6"
+	assert_fails 'crypto/rc6 was not made by this script' scripts/graft.sh "$tree"
+	assert_no "changes to the checkout" git -C "$tree/crypto/rc6" status --short
 }
 
 ktap_start "$@"
 run_test "quick: a clone with core.autocrlf=true" autocrlf_clone
-run_test "quick: a cache with a space in its path is refused" cache_with_spaces
+run_test "quick: a cache that cannot be used is refused" unusable_cache
+run_test "quick: so is a kernel" unusable_kernel
 run_test "quick: UML starts although /dev/shm is noexec" noexec_shm
-run_test "quick: Ctrl-C ends the tests without a traceback" interrupted_tests
+run_test "quick: Ctrl-C ends the tests and their guests" interrupted_tests INT
+run_test "quick: so does SIGTERM" interrupted_tests TERM
 run_test "quick: Ctrl-C leaves no download behind" interrupted_download
 run_test "quick: set-up lists what it will upgrade before it does" upgrades_are_listed_first
 run_test "quick: a derivative uses apt, and is told what to set" derivative
-run_test "quick: a second graft removes the files that are gone" graft_removes_old_files
+run_test "quick: a second graft removes the files that are gone, but no checkout" graft_removes_old_files
 run_test "slow: a checkout with a space in its path" path_with_spaces
+run_test "slow: a guest boots a finished build" own_build
 run_test "slow: a cache that was moved" moved_cache
 ktap_finish

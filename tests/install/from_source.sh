@@ -94,7 +94,12 @@ failed_build_keeps_the_module()
 upgrades()
 {
 	make_newer_version
-	keeps_module 6.12 without_headers 6.12 inside make -C rc6 install
+	inside sh -ec 'git clone -q rc6 /usr/src/rc6-0.9; cd /usr/src/rc6-0.9
+		sed -i "/^PACKAGE_VERSION=/ s/=.*/=0.9/" dkms.conf; dkms add rc6/0.9'
+	keeps_module 6.12 without_headers 6.12 inside env -u HOME make -C rc6 install
+	# The older source that we installed has gone, but not the one that the user cloned.
+	mv "$ROOT/usr/src/rc6-0.9/.git" "$SCRATCH"
+	rm -r "$ROOT/usr/src/rc6-0.9"
 	assert_equal "version" 99.0 "$(inside modinfo -k "$(release 6.1)" -F version rc6)"
 	keeps_module 6.12 inside dkms build rc6/99.0 -k "$(release 6.12)"
 	inside /etc/kernel/header_postinst.d/dkms "$(release 6.12)"

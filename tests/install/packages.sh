@@ -46,7 +46,8 @@ boot()
 
 	kernel=$(release "$1")
 	: >"$SCRATCH/out/report"
-	timeout 900 qemu-system-x86_64 -accel "$("$TOP/scripts/accelerator.sh")" -cpu "$2" -m 1024 \
+	timeout --foreground 900 qemu-system-x86_64 -accel "$("$TOP/scripts/vm/accelerator.sh")" \
+		-cpu "$2" -m 1024 \
 		-nodefaults -display none -serial stdio -no-reboot -append "${options[*]}" \
 		-kernel "$ROOT/boot/vmlinuz-$kernel" -initrd "${4:-$ROOT/boot/initrd.img-$kernel}" \
 		-drive "file=$SCRATCH/disk/luks,format=raw,if=virtio,snapshot=on" \
@@ -95,11 +96,18 @@ install_packages()
 
 first_release()
 {
+	local checkout
+
 	# In the container, Debian's hook could not find out which volume is the root.
 	echo 'root /dev/vda none luks,initramfs' >"$ROOT/etc/crypttab"
 	echo '/dev/mapper/root / ext4 defaults 0 0' >"$ROOT/etc/fstab"
 	git -C "$TOP" archive --prefix=first/ "$FIRST_RELEASE" | tar -x -C "$ROOT/root" ||
 		fail "this test needs the project's history: git fetch --unshallow"
+	checkout=/usr/src/rc6-$(make -s -C "$TOP/packaging" version)
+	inside git clone -q rc6 "$checkout"
+	assert_fails "$checkout is a checkout" inside sh -c 'dpkg -i rc6/build/deb/rc6-dkms_*.deb'
+	assert_no "changes to it" inside git -C "$checkout" status --short
+	rm -rf "$ROOT$checkout"
 	inside make -C first deb
 	install_packages first
 }
@@ -221,7 +229,7 @@ removal()
 
 start_system
 step "make deb builds packages that lintian accepts" builds
-step "the packages of the first release install" first_release
+step "a checkout in the way is refused, and the first release installs" first_release
 step "upgraded without headers, the kernel keeps a module until they come" upgrade_from_first_release
 step "the system boots from RC6" boots
 run_test "it boots with MODULES=dep and a Serpent keyslot, on a CPU without AVX2" \

@@ -61,7 +61,8 @@ power_on()
 	: >"$SCRATCH/console"
 	defer cat -v "$SCRATCH/console"
 	exec 3<>"$SCRATCH/keyboard"
-	timeout 900 qemu-system-x86_64 -accel "$("$TOP/scripts/accelerator.sh")" -cpu max,-avx512f \
+	timeout --foreground 900 qemu-system-x86_64 -accel "$("$TOP/scripts/vm/accelerator.sh")" \
+		-cpu max,-avx512f \
 		-m 1024 -machine q35,smm=on -global driver=cfi.pflash01,property=secure,value=on \
 		-nodefaults -display none -serial stdio -no-reboot \
 		-drive "if=pflash,format=raw,readonly=on,file=$ROOT/opt/usr/share/OVMF/OVMF_CODE_4M.secboot.fd" \

@@ -8,7 +8,8 @@
 
 staged()
 {
-	make -s -C "$TOP" DESTDIR="$SCRATCH/stage dir" PREFIX=/opt/rc6 "$@"
+	env -u HOME -u RC6_CACHE -u XDG_CACHE_HOME \
+		make -s -C "$TOP" DESTDIR="$SCRATCH/stage dir" PREFIX=/opt/rc6 "$@"
 }
 
 staged_files()
@@ -21,7 +22,7 @@ installs_every_part()
 {
 	"$TOP/scripts/host-tools.sh" guest rescue
 	umask 077
-	staged install STRONGSWAN_SRC="$("$TOP/scripts/get-strongswan.sh" bookworm)"
+	staged install STRONGSWAN_SRC="$("$TOP/scripts/vm/get-charon.sh" source bookworm)"
 	diff - <(staged_files) <<-END
 	644 /etc/strongswan.d/charon/rc6.conf
 	755 /opt/rc6/libexec/rc6/charon-settings
@@ -55,7 +56,7 @@ source_is_complete()
 {
 	local kernel
 
-	kernel=$("$TOP/scripts/get-kernel.sh" 6.1)
+	kernel=$("$TOP/scripts/vm/get-kernel.sh" 6.1)
 	cp -r "$SCRATCH/stage dir"/usr/src/rc6-* "$SCRATCH/source"
 	make -C "$kernel/build" M="$SCRATCH/source" CONFIG_DEBUG_INFO_BTF_MODULES=
 	assert_equal "modules built" \
@@ -66,9 +67,30 @@ source_is_complete()
 
 uninstall_leaves_only_strangers()
 {
-	install -D /dev/null "$SCRATCH/stage dir/usr/src/rc6-notes/todo"
+	local folder
+
+	for folder in usr/src/rc6-notes opt/rc6/{share,libexec}/rc6 usr/lib/dracut/modules.d/90rc6; do
+		install -D /dev/null "$SCRATCH/stage dir/$folder/todo"
+	done
 	staged uninstall
-	assert_equal "files left" todo "$(find "$SCRATCH/stage dir" ! -type d -printf '%f\n')"
+	assert_equal "files left" 'todo todo todo todo' \
+		"$(find "$SCRATCH/stage dir" ! -type d -printf '%f\n' | xargs)"
+	rm -r "$SCRATCH/stage dir"/*
+}
+
+# The link would make this checkout pass for installed source, if nothing else were looked at.
+checkout_is_left_alone()
+{
+	local checkout
+
+	checkout=$SCRATCH/theirs/usr/src/rc6-$(make -s -C "$TOP/packaging" version)
+	rsync -a --mkpath --exclude=.git --filter=':- .gitignore' "$TOP/" "$checkout"
+	ln -s packaging "$checkout/install"
+	cp -a "$SCRATCH"/{theirs,before}
+	HOME="$SCRATCH/my home" assert_fails "$checkout is where the modules' source must go" \
+		make -C "$checkout" install DESTDIR="$SCRATCH/theirs"
+	assert_says "leaving $checkout" make -C "$checkout" uninstall DESTDIR="$SCRATCH/theirs"
+	diff -r "$SCRATCH"/{before,theirs}
 }
 
 refuses_bad_settings()
@@ -83,5 +105,6 @@ ktap_start
 run_test "make install stages every part" installs_every_part
 run_test "the staged source builds the modules that dkms.conf names" source_is_complete
 run_test "make uninstall removes our files and no others" uninstall_leaves_only_strangers
+run_test "a checkout in the place of the source is left alone" checkout_is_left_alone
 run_test "a bad setting installs nothing" refuses_bad_settings
 ktap_finish

@@ -28,7 +28,7 @@ static const char *best_driver(const struct rc6_mode *mode)
 	const struct rc6_driver *driver;
 
 	for (driver = rc6_test_drivers; driver->kind & OUR_DRIVERS; driver++)
-		if (driver->mode == mode && driver->backend == rc6_best_backend() &&
+		if (driver->mode == mode && driver->backend == rc6_expected_backend() &&
 		    rc6_driver_is_expected(driver))
 			return driver->name;
 	return NULL;

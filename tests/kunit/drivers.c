@@ -5,6 +5,7 @@
 
 #include "../../compat.h"
 #include "drivers.h"
+#include "registers.h"
 
 static void choose_esp_header(struct rc6_message *m)
 {
@@ -109,13 +110,23 @@ const struct rc6_driver rc6_test_drivers[] = {
 
 bool rc6_driver_is_expected(const struct rc6_driver *driver)
 {
-	return !driver->unconfigured && rc6_backend_usable(driver->backend) &&
-	       (!driver->native_gcm || rc6_backend_has_gcm(driver->backend));
+	return !driver->unconfigured && rc6_cpu_runs(driver->backend) &&
+	       (!driver->native_gcm || rc6_cpu_runs_ghash());
+}
+
+/* The list of CPUs that should avoid AVX-512 is judged by selftests/module.sh, not here. */
+enum rc6_backend rc6_expected_backend(void)
+{
+	if (rc6_cpu_runs(RC6_AVX512) && !rc6_arch_avoids(RC6_AVX512))
+		return RC6_AVX512;
+	if (rc6_cpu_runs(RC6_AVX2))
+		return RC6_AVX2;
+	return rc6_cpu_runs(RC6_NEON) ? RC6_NEON : RC6_GENERIC;
 }
 
 bool rc6_name_has_best_backend(const char *name)
 {
-	const char *suffix = rc6_backend_suffix(rc6_best_backend());
+	const char *suffix = rc6_backend_suffix(rc6_expected_backend());
 	const char *found = strstr(name, "-rc6-");
 
 	return found && str_has_prefix(found + strlen("-rc6-"), suffix);

@@ -57,6 +57,8 @@ struct rc6_driver {
 extern const struct rc6_driver rc6_test_drivers[];
 
 bool rc6_driver_is_expected(const struct rc6_driver *driver);
+/* The back end that should serve a request that names no driver. */
+enum rc6_backend rc6_expected_backend(void);
 /* Whether a template instance's name shows that it wraps the best back end. */
 bool rc6_name_has_best_backend(const char *name);
 

@@ -27,22 +27,23 @@ GUESTS = {
     "bochs": ("plain", ["-c", "bochs:corei7_icelake_u", "-m", "512", "-e", "ONLY=avx512"]),
     "arm64": ("plain-arm64", ["-e", "ONLY=neon"]),
 }
-MAKE_OPTIONS = {
-    "uml": ["ARCH=um"],
-    "plain-arm64": ["ARCH=arm64", "CROSS_COMPILE=aarch64-linux-gnu-"],
-}
 IGNORE_SELFTEST = ("err = rc6_run_selftests();", "rc6_run_selftests();\n\terr = 0;")
 
-# Takes pairs: a module, and the KUnit cases to run on it.
+# Takes pairs: a module, and the tests to run on it.
 GUEST_SCRIPT = """
 while (($#)); do
     echo "=== $1"
     dmesg --clear
     insmod "/faults/$1.ko" && dmesg | grep self-test
     for case in $2; do
-        printf '*.%s' "$case" >/sys/module/kunit/parameters/filter_glob
-        [[ -d /sys/module/rc6 ]] && echo loaded && sleep 0.1 &&
+        [[ -d /sys/module/rc6 ]] && echo loaded && sleep 0.1 || continue
+        if [[ $case == *.sh ]]; then
+            BACKENDS=${ONLY:-avx2} "tests/selftests/$case" ^xts |
+                sed "s/ok 1 .*/ok 1 $case/; s/^/ /"
+        else
+            printf '*.%s' "$case" >/sys/module/kunit/parameters/filter_glob
             tests/kunit/run.sh ${ONLY:+only=$ONLY}
+        fi
     done
     rmmod rc6
     shift 2
@@ -53,12 +54,12 @@ done
 @dataclass
 class Fault:
     number: int
-    name: str
+    guest: str
     file: str
+    name: str
     old: str
     new: str
     test: str
-    guest: str = "uml"
     crashes: bool = False
     log: str = ""
 
@@ -74,8 +75,21 @@ def replace_once(text: str, old: str, new: str, file: str) -> str:
     return text.replace(old, new)
 
 
+def read_faults() -> list[Fault]:
+    """The faults of all guests. One that no longer fits the source ends the program."""
+    faults: list[Fault] = []
+    for guest, files in tomllib.loads((HERE / "faults.toml").read_text()).items():
+        if guest not in GUESTS:
+            sys.exit(f"faults.toml names the guest '{guest}', which no job boots")
+        for file, entries in files.items():
+            for name, fields in entries.items():
+                faults.append(Fault(len(faults) + 1, guest, file, name, **fields))
+                replace_once((TOP / file).read_text(), fields["old"], "", file)
+    return faults
+
+
 def build(faults: list[Fault], kernel: str, scratch: Path) -> None:
-    folder = subprocess.check_output([TOP / "scripts/get-kernel.sh", kernel], text=True).strip()
+    folder = subprocess.check_output([TOP / "scripts/vm/get-kernel.sh", kernel], text=True).strip()
     source = scratch / kernel
     listing = ["make", "-s", "--no-print-directory", "-f", "sources.mk", "list"]
     for file in subprocess.check_output(listing, cwd=TOP, text=True).split():
@@ -84,8 +98,7 @@ def build(faults: list[Fault], kernel: str, scratch: Path) -> None:
     main = source / "rc6_main.c"
     main.write_text(replace_once(main.read_text(), *IGNORE_SELFTEST, main.name))
 
-    make = ["make", "-s", "-C", f"{folder}/build", f"M={source}", "rc6.ko"]
-    make += MAKE_OPTIONS.get(kernel, [])
+    make = [f"{TOP}/scripts/vm/kmake.sh", kernel, f"{folder}/build", f"M={source}", "rc6.ko"]
     for fault in faults:
         path = source / fault.file
         original = path.read_text()
@@ -121,18 +134,20 @@ def report(number: int, passed: bool, name: str, log: str) -> bool:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("guest", choices=GUESTS, help="plant the faults that need this guest")
+    parser.add_argument("guest", choices=GUESTS, nargs="?", help="without one, list the faults")
     parser.add_argument("pattern", nargs="?", default="", help="only those whose name matches")
     args = parser.parse_args()
 
-    table = tomllib.loads((HERE / "faults.toml").read_text())
-    faults = [Fault(i, name, **fields) for i, (name, fields) in enumerate(table.items(), 1)]
+    faults = read_faults()
+    if not args.guest:
+        print("\n".join(f"{fault.guest}: {fault.name}" for fault in faults))
+        return 0
     faults = [f for f in faults if f.guest == args.guest and re.search(args.pattern, f.name)]
     if not faults:
         parser.error("no fault matches")
     # Without this, a case that always failed would seem to catch its faults.
     cases = sorted({fault.test for fault in faults})
-    control = Fault(0, "no fault", "rc6_main.c", "module_exit", "module_exit", " ".join(cases))
+    control = Fault(0, "", "rc6_main.c", "no fault", "module_exit", "module_exit", " ".join(cases))
 
     with tempfile.TemporaryDirectory(prefix="rc6-faults-") as name:
         scratch = Path(name)
@@ -144,17 +159,19 @@ def main() -> int:
                 run_in_one_guest([fault], args.guest, scratch)
 
     print(f"KTAP version 1\n1..{len(faults) + 1}")
-    passed = re.findall(r"^ +ok 1 (\w+)$", control.log, re.M)
+    passed = re.findall(r"^ +ok 1 (\S+)$", control.log, re.M)
     sound = passed == cases and "self-test" not in control.log
     results = [report(1, sound, "a copy with no fault passes every case", control.log)]
     for number, fault in enumerate(faults, 2):
         results.append(report(number, fault.is_caught(), f"{fault.test}: {fault.name}", fault.log))
     at_load = sum("self-test failed" in fault.log for fault in faults)
-    print(f"# {len(faults)} faults: KUnit caught {sum(results[1:])}, the self-test {at_load}")
+    print(f"# {len(faults)} faults: the tests caught {sum(results[1:])}, the self-test {at_load}")
     return int(not all(results))
 
 
 if __name__ == "__main__":
+    # An exception, unlike the default action, lets the scratch folder be removed.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         sys.exit(main())
     except KeyboardInterrupt:

@@ -1,50 +1,45 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# Usage: grafted.sh 6.1|7.3[-arm64] [CPU DRIVERS]
-# Graft the project into a kernel tree, run that tree's "kunit.py run" for
-# x86-64 or arm64, and print the KTAP. The tree and its build stay in the cache.
-# CPU is QEMU's model, and DRIVERS how many mode drivers it must get. On x86-64, the
-# default has AVX2 and no more, even under KVM.
+# Usage: grafted.sh KERNEL CPU DRIVERS [SUITES]
+# Graft the project into the source of a numbered kernel, run that tree's "kunit.py run",
+# and print the KTAP. The tree and its build stay in the cache. CPU is QEMU's model,
+# DRIVERS how many mode drivers it must get, and SUITES a glob that selects some.
 
-# shellcheck source=scripts/lib.sh
-. "$(dirname "$0")/../../scripts/lib.sh"
+# shellcheck source=scripts/vm/lib.sh
+. "$(dirname "$0")/../../scripts/vm/lib.sh"
 
-name=${1:-}
-version=${name%-arm64}
-tarball=$("$TOP/scripts/get-source.sh" "$version")
-dir=$CACHE/grafted/$version
+(($# > 2)) || die "usage: grafted.sh KERNEL CPU DRIVERS [SUITES]"
+select_kernel "$1"
+cpu=$2 drivers=$3
+tarball=$("$VM/get-source.sh" "$1")
+dir=$CACHE/grafted/$series
 "$TOP/scripts/host-tools.sh" guest kernel
-if [[ $(arch_of "$name") == arm64 ]]; then
-	"$TOP/scripts/host-tools.sh" arm64
-	arch=arm64 cpu=${2:-cortex-a72} drivers=${3:-8}
-	export CROSS_COMPILE=$ARM64_TOOLS
-else
-	arch=x86_64 cpu=${2:-max,-avx512f} drivers=${3:-10}
-fi
+export "${arch_options[@]}"
 build=$dir/build-$arch
 
 lock "$dir"
-if ! is_current "$dir" "$version"; then
-	say "Unpacking the source of Linux $version"
+if ! is_current "$dir" "$series"; then
+	say "Unpacking the source of Linux $series"
 	mkdir -p "$dir/source"
 	tar -xf "$tarball" -C "$dir/source" --strip-components=1 -I 'xz -T0'
-	mark_current "$dir" "$version"
+	mark_current "$dir" "$series"
 fi
 "$TOP/scripts/graft.sh" "$dir/source"
 cd "$dir/source"
+report_release "$(make -s kernelversion)"
 
 # kunit.py leaves other options at their defaults, which is far more to build.
 cat crypto/rc6/.kunitconfig "$TOP/tests/kunit/small.config" >"$dir/wanted.config"
-logged "$dir/config.log" make ARCH=$arch O="$dir/small-$arch" \
+logged "$dir/config.log" make O="$dir/small-$arch" \
 	KCONFIG_ALLCONFIG="$dir/wanted.config" allnoconfig
 grep -E '(=y| is not set)$' "$dir/small-$arch/.config" >"$dir/small.config"
 
 kunit=(tools/testing/kunit/kunit.py run --arch="$arch" --build_dir="$build"
        --kunitconfig=crypto/rc6 --kunitconfig="$dir/small.config" --qemu_args="-cpu $cpu"
-       --kernel_args={kunit.autorun=1,panic_on_warn=1,oops=panic,panic=-1})
+       --kernel_args={kunit.autorun=1,panic_on_warn=1,oops=panic,panic=-1} "${@:4}")
 # Newer versions take KVM whenever its device exists, working or not.
-[[ $("$TOP/scripts/accelerator.sh") == kvm ]] ||
+[[ $("$VM/accelerator.sh") == kvm ]] ||
 	kunit=(bwrap --die-with-parent --bind / / --dev /dev "${kunit[@]}")
 
 say "Running kunit.py; the first build takes several minutes"

@@ -123,7 +123,7 @@ static void check_against_peers(struct rc6_rig *rig, unsigned int kinds)
 
 static void assembly_equals_generic(struct kunit *test)
 {
-	if (rc6_best_backend() == RC6_GENERIC)
+	if (rc6_expected_backend() == RC6_GENERIC)
 		kunit_skip(test, "this CPU gets only the portable drivers");
 	check_against_peers(test->priv, SKCIPHERS);
 }

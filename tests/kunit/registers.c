@@ -13,6 +13,15 @@ static const u8 canary[VECTOR_SIZE] __maybe_unused = { [0 ... VECTOR_SIZE - 1] =
 
 #if defined(CONFIG_X86_64)
 
+bool rc6_cpu_runs(enum rc6_backend backend)
+{
+	if (backend == RC6_AVX512)
+		return __is_defined(RC6_AS_AVX512) && boot_cpu_has(X86_FEATURE_AVX2) &&
+		       boot_cpu_has(X86_FEATURE_AVX512BW) && boot_cpu_has(X86_FEATURE_BMI2);
+	return backend == RC6_GENERIC || (backend == RC6_AVX2 && boot_cpu_has(X86_FEATURE_AVX2));
+}
+
+bool rc6_cpu_runs_ghash(void) { return boot_cpu_has(X86_FEATURE_PCLMULQDQ); }
 bool rc6_vectors_exist(void) { return boot_cpu_has(X86_FEATURE_AVX); }
 unsigned int rc6_vectors_of(enum rc6_backend backend) { return backend == RC6_AVX512 ? 32 : 16; }
 void rc6_vectors_take(void) { kernel_fpu_begin(); }
@@ -46,7 +55,7 @@ static void move_ymm(struct rc6_vectors *save_to)
 
 static void move_registers(struct rc6_vectors *save_to)
 {
-	if (rc6_backend_usable(RC6_AVX512))
+	if (rc6_cpu_runs(RC6_AVX512))
 		move_zmm(save_to);
 	else
 		move_ymm(save_to);
@@ -56,6 +65,12 @@ static void move_registers(struct rc6_vectors *save_to)
 
 static struct rc6_neon_section section;
 
+bool rc6_cpu_runs(enum rc6_backend backend)
+{
+	return backend == RC6_GENERIC || (backend == RC6_NEON && cpu_has_neon());
+}
+
+bool rc6_cpu_runs_ghash(void) { return false; }
 bool rc6_vectors_exist(void) { return cpu_has_neon(); }
 unsigned int rc6_vectors_of(enum rc6_backend backend) { return 32; }
 void rc6_vectors_take(void) { rc6_neon_begin(&section); }
@@ -83,6 +98,8 @@ static void move_registers(struct rc6_vectors *save_to)
 
 #else
 
+bool rc6_cpu_runs(enum rc6_backend backend) { return backend == RC6_GENERIC; }
+bool rc6_cpu_runs_ghash(void) { return false; }
 bool rc6_vectors_exist(void) { return false; }
 unsigned int rc6_vectors_of(enum rc6_backend backend) { return 0; }
 void rc6_vectors_take(void) { }

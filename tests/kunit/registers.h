@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Taking the vector unit behind the drivers' backs, and looking at its registers. */
+/* The CPU's vector unit: what it can run, taking it, and looking at its registers. */
 #ifndef _RC6_KUNIT_REGISTERS_H
 #define _RC6_KUNIT_REGISTERS_H
 
@@ -18,6 +18,13 @@ struct rc6_vectors {
 	u8 vector[VECTOR_COUNT][VECTOR_SIZE];
 	u64 mask[MASK_COUNT];
 };
+
+/*
+ * What the drivers ought to find in this CPU. These never ask the module's own
+ * functions, so that they can find those wrong.
+ */
+bool rc6_cpu_runs(enum rc6_backend backend);
+bool rc6_cpu_runs_ghash(void);
 
 /* Whether this CPU has registers for the functions below to look at. */
 bool rc6_vectors_exist(void);

@@ -98,7 +98,7 @@ require_root()
 # scripts/guest.sh leaves this file. Only there may a test change the system for good.
 in_throwaway_guest()
 {
-	[[ -f /command && -x /rc6/scripts/guest/run-command ]]
+	[[ -f /command && -x /rc6/scripts/vm/guest/run-command ]]
 }
 
 require_guest()

@@ -2,13 +2,14 @@
 /*
  * Run the vectors on stdin through one of the kernel's algorithms or drivers,
  * by AF_ALG, and print how many there were. vector.h has their format. The first
- * failure ends the run.
+ * failure ends the run, and so does a request that changes our vector registers.
  */
 
 #include <errno.h>
 #include <linux/if_alg.h>
 #include <stdbool.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "vector.h"
@@ -48,6 +49,39 @@ static struct cmsghdr *add_control(struct msghdr *message, int type, size_t len)
 	return header;
 }
 
+/*
+ * The kernel runs a request inside this call. A driver that uses the vector unit
+ * without taking it first changes our registers, and our drivers clear them all.
+ */
+static ssize_t read_output(int fd, size_t len)
+{
+	typedef uint64_t pair __attribute__((vector_size(16)));
+	const pair pattern = { 0x0123456789abcdef, 0xfedcba9876543210 };
+#if defined(__x86_64__)
+	register pair held asm("xmm3") = pattern;
+	long got = SYS_read;
+
+	asm volatile("syscall" : "+a" (got), "+x" (held)
+		     : "D" (fd), "S" (output), "d" (len) : "rcx", "r11", "memory");
+#elif defined(__aarch64__)
+	register pair held asm("v3") = pattern;
+	register long got asm("x0") = fd, call asm("x8") = SYS_read;
+	register long to asm("x1") = (long)output, size asm("x2") = len;
+
+	asm volatile("svc 0" : "+r" (got), "+w" (held)
+		     : "r" (call), "r" (to), "r" (size) : "memory");
+#else
+	const pair held = pattern;
+	long got = read(fd, output, len);
+
+	got = got < 0 ? -errno : got;
+#endif
+	if (held[0] != pattern[0] || held[1] != pattern[1])
+		errx(1, "line %u: the kernel changed our vector registers", file.line_number);
+	errno = got < 0 ? -got : 0;
+	return got;
+}
+
 /* Leaves the result in @output. Returns false, with errno set, if it is refused. */
 static bool transform(int fd, uint32_t operation, const struct bytes *text)
 {
@@ -73,7 +107,7 @@ static bool transform(int fd, uint32_t operation, const struct bytes *text)
 	if (sendmsg(fd, &message, 0) != sent)
 		err(1, "line %u: cannot send the request", file.line_number);
 	/* Ask for at least a byte, or the kernel returns without checking the tag. */
-	got = recv(fd, output, expected ?: 1, 0);
+	got = read_output(fd, expected ?: 1);
 	if (got >= 0 && got != expected)
 		errx(1, "line %u: got %zd bytes of %zd", file.line_number, got, expected);
 	return got >= 0;

@@ -43,7 +43,7 @@ make_system()
 	local tarball
 
 	"$TOP/scripts/host-tools.sh" guest system
-	tarball=$("$TOP/scripts/get-system.sh")
+	tarball=$("$TOP/scripts/vm/get-system.sh")
 	mkdir "$ROOT" "$SCRATCH/disk"
 	tar -xf "$tarball" -C "$ROOT" --no-same-owner --exclude='./dev/*'
 	truncate -s $((DISK_MIB + 16))M "$SCRATCH/disk/luks"
@@ -64,7 +64,7 @@ start_system()
 {
 	ktap_start
 	ROOT=$SCRATCH/root
-	STRONGSWAN_SRC=$("$TOP/scripts/get-strongswan.sh" bookworm)
+	STRONGSWAN_SRC=$("$TOP/scripts/vm/get-charon.sh" source bookworm)
 	step "a Debian system clones the project" make_system
 }
 

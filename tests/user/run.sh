@@ -5,8 +5,8 @@
 # Test the module's cipher core and assembly in user space. BUILD is gcc (the
 # default), clang, gcc-Os, sanitizers, or a CPU to emulate: i686, powerpc, aarch64.
 
-# shellcheck source=scripts/lib.sh
-. "$(dirname "$0")/../../scripts/lib.sh"
+# shellcheck source=scripts/cache.sh
+. "$(dirname "$0")/../../scripts/cache.sh"
 
 what=${1:-} variant=${2:-gcc}
 
@@ -55,8 +55,7 @@ seeded)
 	# The answers are made on the host, as we have no libtomcrypt for the other CPUs.
 	oracle=$(build gcc make_vectors)
 	model=$(build gcc model-test)
-	scratch=$(mktemp -d)
-	trap 'rm -r "$scratch"' EXIT
+	make_scratch
 	{ "$oracle" keys; "$oracle" dense ecb cbc ctr xts gcm; } >"$scratch/libtomcrypt"
 	"$model" keys >"$scratch/every-key-length"
 	run vectors "$scratch/libtomcrypt" "$scratch/every-key-length"

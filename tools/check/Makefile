@@ -19,4 +19,5 @@ install: $(O)/charon-settings
 	install -D -m 755 -t "$(HELPERS)" $<
 
 uninstall:
-	$(RM) -r "$(HELPERS)"
+	$(RM) "$(HELPERS)/charon-settings"
+	test ! -d "$(HELPERS)" || find "$(HELPERS)" -maxdepth 0 -type d -empty -delete

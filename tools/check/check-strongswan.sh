@@ -19,7 +19,8 @@ has_plugin()
 	[[ -f $(plugin_folder)/libstrongswan-rc6.so ]]
 }
 
-# The plugin is installed with the rest, also where nobody wants a tunnel yet.
+# Print the verdict for a flaw in the IPsec set-up. The plugin is installed even where nobody
+# wants a tunnel, so it is FAIL only if a connection names RC6 or the user asked for the topic.
 ipsec_verdict()
 {
 	if ((by_name)) || grep -rqsE '^[^#]*\brc6_[0-9]' \

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Which sectors of a part a device-mapper device covers. Only its table says that. */
+/* Read a device-mapper table, to learn which sectors of an underlying device it covers. */
 
 #include <libdevmapper.h>
 #include <sys/sysmacros.h>
@@ -14,7 +14,7 @@ void add_extent(struct extents *extents, u64 start, u64 length)
 	extents->at[extents->count++] = (struct extent){ .start = start, .length = length };
 }
 
-/* Thin volumes and snapshots share a part by design, and never overwrite each other's data. */
+/* Thin volumes and snapshots share a device by design, and never overwrite each other's data. */
 static bool claims_nothing(const char *target)
 {
 	static const char * const harmless[] = {

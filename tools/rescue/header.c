@@ -31,7 +31,10 @@ static u32 requirements_of(struct crypt_device *header, const char *path)
 	return requirements;
 }
 
-/* Returns NULL if there is no valid header. No one key opens a half-converted volume. */
+/*
+ * Returns NULL if there is no valid header. A volume that is being re-encrypted is
+ * refused, because its two parts have different keys.
+ */
 static struct crypt_device *load_header(const char *path)
 {
 	u8 magic[sizeof(luks1_reencrypting)];
@@ -140,7 +143,7 @@ static _Noreturn void refuse_stale(const struct volume *volume, const char *what
 	die("the --header is out of date: the header on %s has another %s", volume->path, what);
 }
 
-/* Nothing ties a header to the data, so another volume's or an old one would yield noise. */
+/* A backup from another volume, or from before re-encryption, would silently yield noise. */
 static void compare_with_own_header(struct volume *volume, const char *header_path)
 {
 	struct crypt_device *own = load_header(volume->path);

@@ -179,7 +179,7 @@ struct key_text *parse_key_text(const char *text, size_t len, struct key_text_su
 	struct cells *words;
 	size_t i;
 
-	/* Only a prefixed digit takes two cells, and its prefix takes none. */
+	/* One cell a character is enough: "0x5" makes two cells, but has three characters. */
 	for (i = 0; i < READING_COUNT; i++) {
 		if (parsed)
 			parsed->readings[i].at = crypt_safe_alloc(len + 1);

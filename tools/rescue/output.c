@@ -18,7 +18,7 @@ static const char *name_of(const struct options *options)
 
 static void refuse_inputs(const struct options *options, const struct stat *output)
 {
-	/* A key may hide in a gap on the very disk whose file system takes the output. */
+	/* The key file may be the whole disk that an output file is on, which is harmless. */
 	const char *key = S_ISBLK(output->st_mode) ? options->key_file.path : NULL;
 	const char * const inputs[] = { options->source, options->header, key };
 	struct stat input;
@@ -65,7 +65,7 @@ static void check_stdout(const struct stat *info)
 		die("standard output is a file that is not empty, and will not be overwritten");
 	if ((fcntl(STDOUT_FILENO, F_GETFL) & O_ACCMODE) == O_RDONLY)
 		die("standard output is not open for writing");
-	/* nohup does this unasked. */
+	/* nohup sends standard error to standard output without being asked. */
 	if (!S_ISCHR(info->st_mode) && !fstat(STDERR_FILENO, &messages) &&
 	    messages.st_dev == info->st_dev && messages.st_ino == info->st_ino)
 		die("standard error goes to standard output, so messages would spoil the data");

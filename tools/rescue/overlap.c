@@ -185,10 +185,13 @@ bool overlaps(const struct stat *written, const struct stat *other)
 
 			if (!is_same(&a->base, &b->base))
 				continue;
-			/* Layer 0 is the file or device itself, so the other rests on it. */
+			/* Layer 0 is a stack's own file or device: one lies on the other. */
 			if (!i || !j)
 				found = true;
-			/* A new file takes only free space, and needs no root to read tables. */
+			/*
+			 * Compare sectors only if the output is a device. A new file gets
+			 * free space, and reading the mappings' tables would need root.
+			 */
 			else if (S_ISBLK(written->st_mode) && !is_same(&a->upper, &b->upper))
 				found = siblings_meet(a, b);
 		}

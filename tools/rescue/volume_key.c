@@ -22,7 +22,7 @@ struct search {
 	bool gave_up, had_right_size;
 };
 
-/* With no digest to ask, an odd size is more likely a slip than a key. */
+/* If no digest can confirm it, a candidate of an unusual size is likely a mistake. */
 static bool fits(const struct search *search, size_t size)
 {
 	const struct layout *layout = &search->volume->layout;
@@ -98,8 +98,10 @@ static bool find_by_digest(struct search *search)
 }
 
 /*
- * Nothing can check a guess here. So the key is the longest candidate of the
- * likeliest reading, and no reading may offer another that is as long.
+ * Without a header there is no digest to test a candidate against, so the text
+ * must leave no doubt. Take the first way of reading it that finds any candidate,
+ * and of those the longest. If any way of reading finds a different candidate of
+ * that length or more, refuse the text.
  */
 static bool find_without_digest(struct search *search, const char *name)
 {

@@ -5,9 +5,8 @@
 # Put a guest's root file system in the cache and print its folder. Packages
 # are only unpacked, so this needs no privileges and starts nothing.
 
-# shellcheck source=scripts/lib.sh
+# shellcheck source=scripts/vm/lib.sh
 . "$(dirname "$0")/lib.sh"
-. "$TOP/scripts/debian.sh"
 
 suite=${1:-} arch=${2:-amd64}
 [[ $suite == bookworm || $suite == trixie ]] ||

@@ -4,9 +4,8 @@
 # Put a complete Debian 12 in the cache and print the path of its tarball.
 # Unlike a guest's userland it has a working dpkg, a kernel and an initramfs.
 
-# shellcheck source=scripts/lib.sh
+# shellcheck source=scripts/vm/lib.sh
 . "$(dirname "$0")/lib.sh"
-. "$TOP/scripts/debian.sh"
 
 dir=$CACHE/system
 packages=$(packages system)
@@ -20,7 +19,7 @@ dpkg_options()
 	echo 'path-exclude=/usr/share/locale/*/*'
 	echo 'path-exclude=*/lib/modules/*/kernel/*.ko*'
 	{
-		words "$TOP/scripts/guest/stock-modules"
+		words "$VM/guest/stock-modules"
 		echo 'drivers/block/virtio_blk.ko*'
 	} | sed 's|^|path-include=*/lib/modules/*/kernel/|'
 }
@@ -35,7 +34,7 @@ lock "$dir"
 if ! is_current "$dir" "$packages $later"; then
 	say "Making a Debian system to install into; the first time takes some minutes"
 	mkdir -p "$dir"
-	debian_sources bookworm | grep -v ^deb-src >"$dir/sources.list"
+	debian_sources deb bookworm >"$dir/sources.list"
 	logged "$dir/log" mmdebstrap --variant=apt --skip=cleanup/apt \
 		--include="${packages//$'\n'/,}" --dpkgopt="$(dpkg_options)" \
 		--aptopt="$(apt_options)" \

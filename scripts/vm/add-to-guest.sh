@@ -5,7 +5,7 @@
 # Build one of the parts that "guest.sh -w" takes, and install it under ROOT.
 # SUITE and ARCH are those of the guest's userland: bookworm and amd64 by default.
 
-# shellcheck source=scripts/lib.sh
+# shellcheck source=scripts/vm/lib.sh
 . "$(dirname "$0")/lib.sh"
 
 part=${1:-} root=${2:-} suite=${3:-bookworm} arch=${4:-amd64}
@@ -18,7 +18,7 @@ make_for_guest()
 
 	if [[ $arch == arm64 ]]; then
 		"$TOP/scripts/host-tools.sh" arm64
-		libraries=$("$TOP/scripts/get-userland.sh" bookworm arm64)
+		libraries=$("$VM/get-userland.sh" bookworm arm64)
 		tools=(CC="${ARM64_TOOLS}gcc --sysroot=$libraries" AR="${ARM64_TOOLS}ar")
 	fi
 	logged "$build.log" make "${tools[@]}" "$@"
@@ -31,18 +31,21 @@ add_helpers()
 	install -D -t "$root/usr/local/bin" "$build"/*
 }
 
-install_plugin()
+add_strongswan()
 {
 	local source
 
-	source=$("$TOP/scripts/get-strongswan.sh" "$suite")
+	source=$("$VM/get-charon.sh" source "$suite")
 	make_for_guest -C "$TOP/strongswan" install O="$build/$suite" \
 		STRONGSWAN_SRC="$source" CFLAGS='-O2 -g -Werror' DESTDIR="$root" "$@"
 }
 
-add_strongswan()
+add_charon_systemd()
 {
-	install_plugin
+	local daemon
+
+	daemon=$("$VM/get-charon.sh" systemd "$suite")
+	install -D -t "$root/usr/sbin" "$daemon/usr/sbin/charon-systemd"
 }
 
 add_strongswan_patched()
@@ -50,10 +53,10 @@ add_strongswan_patched()
 	local daemon
 
 	[[ $arch == amd64 ]] || die "the patched daemon is built only for x86-64"
-	daemon=$("$TOP/scripts/build-strongswan.sh" "$suite")
+	daemon=$("$VM/get-charon.sh" patched "$suite")
 	cp -a "$daemon/opt" "$root"
-	install_plugin
-	install_plugin PLUGINDIR=/opt/strongswan-rc6/lib/ipsec/plugins
+	add_strongswan
+	add_strongswan PLUGINDIR=/opt/strongswan-rc6/lib/ipsec/plugins
 }
 
 add_rescue()
@@ -68,11 +71,18 @@ add_rescue()
 
 add_cryptsetup()
 {
-	local program
+	local dir=$CACHE/cryptsetup-rc6/$suite libraries compiler input
 
 	[[ $arch == amd64 ]] || die "the patched cryptsetup is built only for x86-64 guests"
-	program=$("$TOP/scripts/build-cryptsetup.sh" "$suite")
-	install -D -t "$root/usr/local/sbin" "$program"
+	mapfile -t libraries < <(packages host-cryptsetup | grep -- '-dev$')
+	compiler=$(compiler_for_guest "$suite" "${libraries[@]}")
+	input="$(cat "$TOP"/{patches/cryptsetup-rc6.patch,scripts/build-cryptsetup.sh} | cksum) $compiler"
+	lock "$dir"
+	if ! is_current "$dir" "$input"; then
+		"$TOP/scripts/build-cryptsetup.sh" "$dir/cryptsetup-rc6" "$suite" CC="$compiler"
+		mark_current "$dir" "$input"
+	fi
+	install -D -t "$root/usr/local/sbin" "$dir/cryptsetup-rc6"
 }
 
 add_packaging()
@@ -87,7 +97,7 @@ add_signing_keys()
 {
 	local kernel
 
-	kernel=$("$TOP/scripts/get-kernel.sh" debug)
+	kernel=$("$VM/get-kernel.sh" debug)
 	install -D -t "$root/keys" "$kernel"/build/{scripts/sign-file,certs/signing_key.pem}
 	logged "$build.log" openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=Stranger \
 		-keyout "$root/keys/stranger.pem" -out "$root/keys/stranger.pem"
@@ -98,7 +108,7 @@ with_packages()
 {
 	local userland
 
-	userland=$("$TOP/scripts/get-userland.sh" "$suite" "$arch" "$@")
+	userland=$("$VM/get-userland.sh" "$suite" "$arch" "$@")
 	cp -al "$userland/." "$root"
 }
 
@@ -109,7 +119,7 @@ add_build_tools()
 
 	mapfile -t tools < <(packages host-{deb,install,rescue,bench} guest-build-tools)
 	with_packages "${tools[@]}" "linux-headers-$(ls "$root/usr/lib/modules")"
-	source=$("$TOP/scripts/get-strongswan.sh" "$suite")
+	source=$("$VM/get-charon.sh" source "$suite")
 	cp -al "$source" "$root/usr/src/strongswan"
 }
 
@@ -120,7 +130,7 @@ add_storage()
 
 	release=$(ls "$root/usr/lib/modules")
 	mapfile -t tools < <(packages guest-storage)
-	whole=$("$TOP/scripts/get-userland.sh" "$suite" "$arch" "${tools[@]}" "linux-image-$release")
+	whole=$("$VM/get-userland.sh" "$suite" "$arch" "${tools[@]}" "linux-image-$release")
 	rsync -a --link-dest="$whole" --exclude=/boot --exclude=/usr/lib/modules "$whole/" "$root"
 	cd "$whole"
 	cp -l --parents -t "$root" "usr/lib/modules/$release"/kernel/{fs/btrfs/*,drivers/md/{md-mod,raid1}.ko}
@@ -150,7 +160,7 @@ add_kselftest()
 {
 	local kernel selftests=tools/testing/selftests
 
-	kernel=$("$TOP/scripts/get-kernel.sh" uml)
+	kernel=$("$VM/get-kernel.sh" uml)
 	rm -rf "$build"
 	mkdir "$build"
 	(cd "$kernel/source" && cp -r --parents -t "$build" scripts/subarch.include tools/scripts \

@@ -4,7 +4,7 @@
 # Print "kvm" if a kernel really boots under it here, else "tcg". In nested
 # virtual machines /dev/kvm often exists and does not work. RC6_ACCEL overrides.
 
-# shellcheck source=scripts/lib.sh
+# shellcheck source=scripts/vm/lib.sh
 . "$(dirname "$0")/lib.sh"
 
 verdict=$CACHE/accelerator/$(</proc/sys/kernel/random/boot_id)
@@ -15,7 +15,7 @@ kvm_boots()
 	local kernel log
 
 	[[ -w /dev/kvm ]] || return
-	kernel=$("$TOP/scripts/get-kernel.sh" 6.1)
+	kernel=$("$VM/get-kernel.sh" 6.1)
 	log=$(timeout -s KILL 10 qemu-system-x86_64 -accel kvm -cpu max -m 512 -nodefaults \
 		-display none -serial stdio -no-reboot -kernel "$kernel/image" \
 		-append 'console=ttyS0 quiet panic=-1' 2>&1 </dev/null)

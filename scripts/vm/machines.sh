@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2034,SC2154
 #
-# The machines that guest.sh can boot, written with its variables. Each
+# Part of guest.sh, whose variables it uses: the machines that it can boot. Each
 # prepare_MACHINE tells the guest's init where its folders are, and sets "boot"
 # to a command that runs the guest with its console on stdout.
 
@@ -62,7 +62,7 @@ prepare_qemu()
 	if [[ $arch == arm64 ]]; then
 		boot=(qemu-system-aarch64 -machine virt) console=ttyAMA0
 	else
-		boot=(qemu-system-x86_64 -accel "$("$TOP/scripts/accelerator.sh")") console=ttyS0
+		boot=(qemu-system-x86_64 -accel "$("$VM/accelerator.sh")") console=ttyS0
 	fi
 	boot+=(-cpu "$cpu" -smp "$cpus,cores=1" -m "$memory" -nodefaults -display none
 	       -serial stdio -no-reboot -kernel "$kernel/image" -initrd "$run/initrd"
@@ -103,5 +103,5 @@ prepare_bochs()
 		-boot-load-size 4 -boot-info-table -graft-points "$run"/{isolinux.{bin,cfg},initrd} \
 		/usr/lib/syslinux/modules/bios/ldlinux.c32 image="$(realpath "$kernel/image")" \
 		userland="$userland" layer="$layer"
-	boot=("$TOP/scripts/bochs.sh" "$run" "${cpu#bochs:}" "$memory" "$out")
+	boot=("$VM/bochs.sh" "$run" "${cpu#bochs:}" "$memory" "$out")
 }

@@ -1,0 +1,45 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2034
+#
+# lib.sh, and the cache that the tests, the benchmarks and the linters share.
+
+# shellcheck source=scripts/lib.sh
+. "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
+
+[[ -n ${RC6_CACHE:-}${XDG_CACHE_HOME:-}${HOME:-} ]] ||
+	die "HOME is not set; set RC6_CACHE to a folder for downloads and builds"
+CACHE=$(realpath -m "${RC6_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/rc6-linux}")
+# The kernel's makefiles and QEMU's options give a meaning to most other characters.
+[[ $CACHE =~ ^[[:alnum:]/._+@-]+$ ]] ||
+	die "cannot build kernels in '$CACHE'; set RC6_CACHE to a path without spaces or punctuation"
+# Builds record absolute paths, so each checkout and each place of the cache has its own.
+WORK=$CACHE/work/$(cksum <<<"$TOP $CACHE" | cut -d' ' -f1)
+ARM64_TOOLS=aarch64-linux-gnu-
+
+# lock PATH: keep other processes off PATH until this shell exits. A script locks a
+# folder before it makes or empties it, so one without a lock file is someone else's.
+lock()
+{
+	local fd
+
+	[[ ! -e $1 || -e $1.lock ]] ||
+		die "$1 was not made by these scripts; move it, or set RC6_CACHE to a new folder"
+	mkdir -p "$(dirname "$1")"
+	exec {fd}>"$1.lock"
+	! flock -w 2 "$fd" || return 0
+	# tests/run.py has a byte in this pipe for each free worker. Lend it ours while we wait.
+	[[ -z ${RC6_WORKERS:-} ]] || printf + 1<>"$RC6_WORKERS"
+	flock "$fd"
+	[[ -z ${RC6_WORKERS:-} ]] || read -r -N 1 <>"$RC6_WORKERS"
+}
+
+# is_current DIR INPUT and mark_current DIR INPUT: was DIR made from INPUT?
+is_current()
+{
+	[[ -f $1/.made-from && $(<"$1/.made-from") == "$2" ]]
+}
+
+mark_current()
+{
+	echo "$2" >"$1/.made-from"
+}
