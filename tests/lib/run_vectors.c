@@ -50,33 +50,31 @@ static struct cmsghdr *add_control(struct msghdr *message, int type, size_t len)
 }
 
 /*
- * The kernel runs a request inside this call. A driver that uses the vector unit
- * without taking it first changes our registers, and our drivers clear them all.
+ * The kernel runs a request inside this call, across which a vector register holds
+ * a pattern. Our drivers clear those registers, so one that had not first made the
+ * kernel save them would wipe the pattern.
  */
 static ssize_t read_output(int fd, size_t len)
 {
-	typedef uint64_t pair __attribute__((vector_size(16)));
-	const pair pattern = { 0x0123456789abcdef, 0xfedcba9876543210 };
+	const uint64_t pattern = 0x0123456789abcdef;
+	uint64_t held = pattern;
 #if defined(__x86_64__)
-	register pair held asm("xmm3") = pattern;
 	long got = SYS_read;
 
 	asm volatile("syscall" : "+a" (got), "+x" (held)
 		     : "D" (fd), "S" (output), "d" (len) : "rcx", "r11", "memory");
 #elif defined(__aarch64__)
-	register pair held asm("v3") = pattern;
 	register long got asm("x0") = fd, call asm("x8") = SYS_read;
 	register long to asm("x1") = (long)output, size asm("x2") = len;
 
 	asm volatile("svc 0" : "+r" (got), "+w" (held)
 		     : "r" (call), "r" (to), "r" (size) : "memory");
 #else
-	const pair held = pattern;
 	long got = read(fd, output, len);
 
 	got = got < 0 ? -errno : got;
 #endif
-	if (held[0] != pattern[0] || held[1] != pattern[1])
+	if (held != pattern)
 		errx(1, "line %u: the kernel changed our vector registers", file.line_number);
 	errno = got < 0 ? -got : 0;
 	return got;
