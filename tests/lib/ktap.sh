@@ -128,7 +128,7 @@ is_selected()
 # Never call this from an "if" or a "||": bash would then ignore "set -e".
 run_test()
 {
-	local name=$1 log=$SCRATCH/test.log status
+	local name=$1 log=$SCRATCH/test.log started=$SECONDS status
 
 	shift
 	if ! is_selected "$name"; then
@@ -147,6 +147,7 @@ run_test()
 	) >"$log" 2>&1
 	status=$?
 
+	((SECONDS - started < 3)) || echo "# The next test took $((SECONDS - started)) s"
 	if ((status == 0)); then
 		echo "ok $((++ktap_count)) $name"
 	elif [[ -f $SCRATCH/skipped ]]; then
