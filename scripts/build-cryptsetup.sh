@@ -6,7 +6,6 @@
 # the source in the folder $CRYPTSETUP_SRC, or else this machine's suite. The program has
 # its own copy of libcryptsetup inside, and nothing is installed.
 
-# shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/lib.sh"
 . "$TOP/scripts/debian.sh"
 

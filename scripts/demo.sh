@@ -3,7 +3,6 @@
 #
 # "make demo": the host's side. vm/guest/demo.sh is what happens in the guest.
 
-# shellcheck source=scripts/cache.sh
 . "$(dirname "$0")/cache.sh"
 
 require_x86_host "make demo"

@@ -5,7 +5,6 @@
 # Put the upstream source of a Debian suite's strongSwan under DIR, unless it is there,
 # and print its folder. The default is the version that this machine has, or would install.
 
-# shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/lib.sh"
 . "$TOP/scripts/debian.sh"
 

@@ -5,7 +5,6 @@
 # Copy the drivers and their KUnit suites to crypto/rc6 in a kernel's source, and
 # the selftests to tools/testing/selftests/rc6. Run it again to update the copy.
 
-# shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/lib.sh"
 
 (($# == 1)) || die "usage: graft.sh KERNEL-TREE"

@@ -1,7 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 
-# shellcheck source=scripts/vm/lib.sh
 . "$(dirname "$0")/vm/lib.sh"
 # shellcheck source=scripts/vm/machines.sh
 . "$VM/machines.sh"

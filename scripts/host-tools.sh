@@ -5,7 +5,6 @@
 # Make sure that the host has the packages under [host-GROUP] in packages.conf.
 # They are tools and libraries only: no kernel and no daemon.
 
-# shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/lib.sh"
 
 (($#)) || die "usage: host-tools.sh GROUP..."

@@ -5,7 +5,6 @@
 # Have libtomcrypt write the expected values of the load-time self-test and of
 # the KUnit suites, into this checkout or to the same paths under DIR.
 
-# shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/lib.sh"
 
 dir=${1:-$TOP}

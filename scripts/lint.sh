@@ -4,7 +4,6 @@
 # Usage: lint.sh [checkpatch|sparse|shellcheck|python]...
 # "make lint". Runs every linter by default, and fails if any finds something.
 
-# shellcheck source=scripts/cache.sh
 . "$(dirname "$0")/cache.sh"
 cd "$TOP"
 

@@ -3,7 +3,6 @@
 #
 # "make test": takes the arguments of tests/run.py.
 
-# shellcheck source=scripts/cache.sh
 . "$(dirname "$0")/cache.sh"
 
 if [[ -n ${VECTORS:-} ]]; then

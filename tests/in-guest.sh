@@ -6,7 +6,6 @@
 # guest. A PATTERN selects the cases whose names match it, and must match one.
 # Name a script several times in a row to give it several: xfrm={ESN,jumbo}.
 
-# shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/../scripts/lib.sh"
 
 options=()

@@ -4,7 +4,6 @@
 # Print "kvm" if a kernel really boots under it here, else "tcg". In nested
 # virtual machines /dev/kvm often exists and does not work. RC6_ACCEL overrides.
 
-# shellcheck source=scripts/vm/lib.sh
 . "$(dirname "$0")/lib.sh"
 
 verdict=$CACHE/accelerator/$(</proc/sys/kernel/random/boot_id)

@@ -5,7 +5,6 @@
 # Build one of the parts that "guest.sh -w" takes, and install it under ROOT.
 # SUITE and ARCH are those of the guest's userland: bookworm and amd64 by default.
 
-# shellcheck source=scripts/vm/lib.sh
 . "$(dirname "$0")/lib.sh"
 
 part=${1:-} root=${2:-} suite=${3:-bookworm} arch=${4:-amd64}

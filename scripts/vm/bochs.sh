@@ -5,7 +5,6 @@
 # For guest.sh: boot DIR/cd.iso in Bochs, print its first serial port, and unpack
 # what comes through the second into OUT.
 
-# shellcheck source=scripts/vm/lib.sh
 . "$(dirname "$0")/lib.sh"
 
 cpu=$2 memory=$3 out=$4

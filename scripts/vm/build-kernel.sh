@@ -5,7 +5,6 @@
 # For get-kernel.sh: make DIR from a kernel that we build, from the user's source tree or
 # from the user's finished build. The user's folder is only read.
 
-# shellcheck source=scripts/vm/lib.sh
 . "$(dirname "$0")/lib.sh"
 
 select_kernel "$1"

@@ -5,7 +5,6 @@
 # Build our modules for a guest kernel, outside the checkout, and print their
 # folder. A warning is an error.
 
-# shellcheck source=scripts/vm/lib.sh
 . "$(dirname "$0")/lib.sh"
 
 choice=$1

@@ -8,7 +8,6 @@
 #   patched  a root with a small charon that has our patch, in /opt/strongswan-rc6.
 #            It is for tests only: the upstream release lacks Debian's security fixes.
 
-# shellcheck source=scripts/vm/lib.sh
 . "$(dirname "$0")/lib.sh"
 
 part=$1 suite=$2

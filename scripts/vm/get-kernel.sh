@@ -5,7 +5,6 @@
 # Put a guest kernel in the cache and print its folder, which holds "image",
 # "release", "modules" and "build" (what KDIR takes).
 
-# shellcheck source=scripts/vm/lib.sh
 . "$(dirname "$0")/lib.sh"
 
 require_x86_host "a guest"

@@ -4,7 +4,6 @@
 # Usage: get-source.sh KERNEL
 # Fetch Debian's source of one of the numbered kernels, and print the path of its tarball.
 
-# shellcheck source=scripts/vm/lib.sh
 . "$(dirname "$0")/lib.sh"
 
 select_kernel "${1:-}"

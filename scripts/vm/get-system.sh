@@ -4,7 +4,6 @@
 # Put a complete Debian 12 in the cache and print the path of its tarball.
 # Unlike a guest's userland it has a working dpkg, a kernel and an initramfs.
 
-# shellcheck source=scripts/vm/lib.sh
 . "$(dirname "$0")/lib.sh"
 
 dir=$CACHE/system

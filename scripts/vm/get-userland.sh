@@ -5,7 +5,6 @@
 # Put a guest's root file system in the cache and print its folder. Packages
 # are only unpacked, so this needs no privileges and starts nothing.
 
-# shellcheck source=scripts/vm/lib.sh
 . "$(dirname "$0")/lib.sh"
 
 suite=${1:-} arch=${2:-amd64}

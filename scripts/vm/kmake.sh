@@ -4,7 +4,6 @@
 # Usage: kmake.sh KERNEL|PATH KDIR MAKE-ARGUMENT...
 # Run make in a guest kernel's KDIR, with the compiler that suits that kernel.
 
-# shellcheck source=scripts/vm/lib.sh
 . "$(dirname "$0")/lib.sh"
 
 select_kernel "$1"

@@ -64,6 +64,8 @@ prepare_qemu()
 	else
 		boot=(qemu-system-x86_64 -accel "$("$VM/accelerator.sh")") console=ttyS0
 	fi
+	# These defences are slow to emulate. A later mitigations=auto brings most of them back.
+	[[ ${boot[*]} == *kvm ]] || append="mitigations=off nokaslr init_on_alloc=0 $append"
 	boot+=(-cpu "$cpu" -smp "$cpus,cores=1" -m "$memory" -nodefaults -display none
 	       -serial stdio -no-reboot -kernel "$kernel/image" -initrd "$run/initrd"
 	       -append "console=$console $append")

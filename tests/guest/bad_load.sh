@@ -6,9 +6,7 @@
 
 # shellcheck disable=SC2016 # $1 is Perl's.
 
-# shellcheck source=tests/lib/ktap.sh
 . "$(dirname "$0")/../lib/ktap.sh"
-# shellcheck source=tests/lib/drivers.sh
 . "$(dirname "$0")/../lib/drivers.sh"
 
 # refused_after PERL-SUBSTITUTION INSMOD-ERROR KERNEL-MESSAGE

@@ -4,7 +4,6 @@
 # Which volumes need RC6, and what the initramfs hooks and the removal guard
 # make of that. The volumes are real; DKMS is a stand-in.
 
-# shellcheck source=tests/lib/install.sh
 . "$(dirname "$0")/../lib/install.sh"
 . "$TOP/packaging/lib.sh"
 

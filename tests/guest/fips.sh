@@ -3,7 +3,6 @@
 #
 # In a guest booted with fips=1: the module refuses to load, and says why.
 
-# shellcheck source=tests/lib/disks.sh
 . "$(dirname "$0")/../lib/disks.sh"
 
 refuses_to_load()

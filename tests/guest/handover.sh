@@ -4,7 +4,6 @@
 # For guests that share their /out and boot in turn: read the volume that the last
 # one left there, and leave a new one.
 
-# shellcheck source=tests/lib/disks.sh
 . "$(dirname "$0")/../lib/disks.sh"
 
 reads_what_was_left()

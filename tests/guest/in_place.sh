@@ -4,7 +4,6 @@
 # In a guest with the parts "cryptsetup" and "rescue": the patched cryptsetup takes
 # volumes to RC6 in place. Stock cryptsetup and rc6-rescue must then open them.
 
-# shellcheck source=tests/lib/disks.sh
 . "$(dirname "$0")/../lib/disks.sh"
 
 RC6=(--cipher rc6-xts-plain64 --key-size 512)

@@ -3,7 +3,6 @@
 #
 # In a guest: the steps of docs/ipsec.md work as written, with both examples.
 
-# shellcheck source=tests/lib/charon.sh
 . "$(dirname "$0")/../lib/charon.sh"
 
 TOP=$HERE/../..

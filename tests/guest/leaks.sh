@@ -3,7 +3,6 @@
 #
 # In a debug guest, after other tests: kmemleak must find nothing.
 
-# shellcheck source=tests/lib/ktap.sh
 . "$(dirname "$0")/../lib/ktap.sh"
 
 KMEMLEAK=/sys/kernel/debug/kmemleak

@@ -5,7 +5,6 @@
 # work as written, and what that page and the troubleshooting page say of cryptsetup
 # is still so.
 
-# shellcheck source=tests/lib/disks.sh
 . "$(dirname "$0")/../lib/disks.sh"
 
 DOCS=$HERE/../../docs

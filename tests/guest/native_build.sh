@@ -3,7 +3,6 @@
 #
 # In an arm64 guest with the part "build-tools": what the owner of a board types.
 
-# shellcheck source=tests/lib/install.sh
 . "$(dirname "$0")/../lib/install.sh"
 . "$TOP/tests/lib/drivers.sh"
 
@@ -32,7 +31,8 @@ packages_install()
 	depmod
 	assert_fails 'not found' modinfo rc6
 
-	make deb
+	# An emulated compiler is slow to optimize, and other jobs test the optimized programs.
+	DEB_BUILD_OPTIONS=noopt make deb
 	ls build/deb/{rc6-rescue,strongswan-plugin-rc6}_*_arm64.deb
 	dpkg --install build/deb/*.deb
 	assert_prints "the module" "$MODULES/updates/dkms/rc6.ko" modinfo -n rc6

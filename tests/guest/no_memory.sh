@@ -3,7 +3,6 @@
 #
 # In a debug guest: fail each allocation that rc6.ko makes or causes, in turn.
 
-# shellcheck source=tests/lib/disks.sh
 . "$(dirname "$0")/../lib/disks.sh"
 
 FAILSLAB=/sys/kernel/debug/failslab

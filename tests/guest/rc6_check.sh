@@ -5,7 +5,6 @@
 # starts with the kernel that the test needs: any, Debian's 6.12 or 7.3, or one booted
 # with a certain option. The slow ones run on any.
 
-# shellcheck source=tests/lib/install.sh
 . "$(dirname "$0")/../lib/install.sh"
 . "$TOP/tests/lib/drivers.sh"
 

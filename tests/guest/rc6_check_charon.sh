@@ -4,7 +4,6 @@
 # What rc6-check says of strongswan.conf is what the daemon does with it. One test
 # needs charon-systemd too.
 
-# shellcheck source=tests/lib/install.sh
 . "$(dirname "$0")/../lib/install.sh"
 
 FEW='random nonce openssl kernel-netlink socket-default vici'

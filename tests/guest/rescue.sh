@@ -3,7 +3,6 @@
 #
 # rc6-rescue on every kind of volume, with a header and without.
 
-# shellcheck source=tests/lib/rescue.sh
 . "$(dirname "$0")/../lib/rescue.sh"
 
 write_volumes()

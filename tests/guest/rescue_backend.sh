@@ -4,9 +4,7 @@
 # In a guest whose best back end is AVX-512 or NEON: rc6-rescue runs that code, and
 # reads a kept volume with it.
 
-# shellcheck source=tests/lib/ktap.sh
 . "$(dirname "$0")/../lib/ktap.sh"
-# shellcheck source=tests/lib/drivers.sh
 . "$(dirname "$0")/../lib/drivers.sh"
 
 uses_best_backend()

@@ -4,7 +4,6 @@
 # Where rc6-rescue writes and where it must not, and what it does when a disk fails
 # or a signal comes.
 
-# shellcheck source=tests/lib/rescue.sh
 . "$(dirname "$0")/../lib/rescue.sh"
 
 write_volumes()

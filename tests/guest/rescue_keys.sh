@@ -3,7 +3,6 @@
 #
 # rc6-rescue with passphrases and volume keys, as people keep, type and mistype them.
 
-# shellcheck source=tests/lib/rescue.sh
 . "$(dirname "$0")/../lib/rescue.sh"
 
 write_volumes()

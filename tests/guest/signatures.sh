@@ -3,7 +3,6 @@
 #
 # For the debug kernel, booted with module.sig_enforce=1 and the signing keys.
 
-# shellcheck source=tests/lib/install.sh
 . "$(dirname "$0")/../lib/install.sh"
 . "$TOP/tests/lib/drivers.sh"
 

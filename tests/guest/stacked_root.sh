@@ -4,7 +4,6 @@
 # With the part "storage": RC6 is found under real LVM, RAID, btrfs and swap,
 # although no file names it.
 
-# shellcheck source=tests/lib/install.sh
 . "$(dirname "$0")/../lib/install.sh"
 
 # disk NAME CIPHER: /dev/mapper/NAME

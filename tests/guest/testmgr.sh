@@ -4,9 +4,7 @@
 # In a guest booted with cryptomgr.notests=0, as users' kernels are. The kernel
 # then tries to test each new driver, and has no vectors for RC6.
 
-# shellcheck source=tests/lib/ktap.sh
 . "$(dirname "$0")/../lib/ktap.sh"
-# shellcheck source=tests/lib/drivers.sh
 . "$(dirname "$0")/../lib/drivers.sh"
 
 says_no_test()

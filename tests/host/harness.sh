@@ -6,7 +6,6 @@
 # shellcheck disable=SC2016 # The sample scripts expand their own variables.
 
 cd "$(dirname "$0")/../.." || exit
-# shellcheck source=tests/lib/ktap.sh
 . tests/lib/ktap.sh
 
 # sample LINE...: write $SCRATCH/sample.sh, a test script with these lines.

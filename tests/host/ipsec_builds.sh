@@ -4,7 +4,6 @@
 # The kernel patch against each kernel's source, and builds of the plugin.
 
 TOP=$(realpath "$(dirname "$0")/../..")
-# shellcheck source=tests/lib/ktap.sh
 . "$TOP/tests/lib/ktap.sh"
 
 FIRST_GCM_PLUGIN=526a5af

@@ -5,7 +5,6 @@
 # knows neither AVX-512 nor VPCLMULQDQ.
 
 cd "$(dirname "$0")/../.." || exit
-# shellcheck source=tests/lib/ktap.sh
 . tests/lib/ktap.sh
 
 # Debian configures its kernels for gcc, so turn off the flags that only gcc has.

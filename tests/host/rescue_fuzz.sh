@@ -4,9 +4,7 @@
 # rc6-rescue's header checks and key parser on seeded bad input, under ASan and
 # UBSan. FUZZ_CASES sets how many headers, and RC6_SEED the seed.
 
-# shellcheck source=scripts/cache.sh
 . "$(dirname "$0")/../../scripts/cache.sh"
-# shellcheck source=tests/lib/ktap.sh
 . "$TOP/tests/lib/ktap.sh"
 
 BUILD=$WORK/rescue-fuzz

@@ -4,7 +4,6 @@
 # The scripts work where people run them, or name the cause in one line.
 
 cd "$(dirname "$0")/../.." || exit
-# shellcheck source=tests/lib/ktap.sh
 . tests/lib/ktap.sh
 
 LOADS_RC6=(sh -c 'modprobe rc6 && grep -m 1 "^driver.*xts-rc6-" /proc/crypto')
@@ -49,7 +48,8 @@ path_with_spaces()
 	cd "$SCRATCH/My Projects/rc6"
 	defer rm -rf "$(from_lib 'echo "$WORK"')"
 	assert_fails '^The kernel cannot build modules in a path with spaces' make KDIR=/
-	assert_says 'passed, 0 failed' make test ONLY='core-seeded ipsec-7.3 rescue'
+	assert_says 'passed, 0 failed' make test ONLY=core-seeded
+	assert_says xts-rc6- scripts/guest.sh -k uml -w strongswan -w rescue "${LOADS_RC6[@]}"
 	assert_says '^CTR encrypt' make bench QUICK=1
 	make study ONLY=runs
 	# These need no cache, so they work whatever HOME is.

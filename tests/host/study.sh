@@ -5,7 +5,6 @@
 # if two rounds pass one, or if code that it times gives a wrong answer.
 
 cd "$(dirname "$0")/../.." || exit
-# shellcheck source=tests/lib/ktap.sh
 . tests/lib/ktap.sh
 
 writes_csv()

@@ -3,7 +3,6 @@
 #
 # "make install" from a clone, on a system whose RC6 volume is not its root.
 
-# shellcheck source=tests/lib/system.sh
 . "$(dirname "$0")/../lib/system.sh"
 
 full_boot()

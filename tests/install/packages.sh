@@ -4,7 +4,6 @@
 # The life of a machine whose root file system is on RC6, from "make deb" to
 # "apt purge".
 
-# shellcheck source=tests/lib/system.sh
 . "$(dirname "$0")/../lib/system.sh"
 
 # The packages of version 1.0.0 were built from this commit.
@@ -40,6 +39,7 @@ attend_console()
 boot()
 {
 	local kernel options=(console=ttyS0 quiet panic=-1 oops=panic cryptomgr.notests
+		mitigations=off nokaslr init_on_alloc=0 norandmaps
 		root=/dev/mapper/root "rd.luks.name=$DISK_UUID=root" rd.timeout=0
 		systemd.run=/srv/rc6/tests/lib/system/booted.sh
 		systemd.run_{success,failure}_action=poweroff-immediate)

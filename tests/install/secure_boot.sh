@@ -4,7 +4,6 @@
 # The install page's steps for Secure Boot: firmware that trusts Microsoft's keys
 # starts Debian's shim, GRUB and kernel, and the keys are typed at its console.
 
-# shellcheck source=tests/lib/system.sh
 . "$(dirname "$0")/../lib/system.sh"
 
 DOWN='\e[B'
@@ -49,7 +48,7 @@ make_boot_disk()
 	cp "$signed/grub/x86_64-efi-signed/grubx64.efi.signed" "$boot/BOOT/grubx64.efi"
 	cp "$ROOT/boot/vmlinuz-$kernel" "$boot/vmlinuz"
 	cp "$ROOT/boot/initrd.img-$kernel" "$boot/initrd"
-	printf '%s\n' 'linux /EFI/vmlinuz console=ttyS0 quiet panic=-1 cryptomgr.notests' \
+	printf '%s\n' 'linux /EFI/vmlinuz console=ttyS0 quiet panic=-1 cryptomgr.notests norandmaps' \
 		'initrd /EFI/initrd' boot >"$boot/debian/grub.cfg"
 	cp "$ROOT/opt/usr/share/OVMF/OVMF_VARS_4M.ms.fd" "$SCRATCH/variables"
 	mkfifo "$SCRATCH/keyboard"

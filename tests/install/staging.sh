@@ -3,7 +3,6 @@
 #
 # "make install" and "make uninstall" with DESTDIR, which change nothing else.
 
-# shellcheck source=tests/lib/install.sh
 . "$(dirname "$0")/../lib/install.sh"
 
 staged()

@@ -23,14 +23,17 @@ TOP = HERE.parent.parent
 # are slow, so there the cases run only on the drivers that no other guest has.
 GUESTS = {
     "uml": ("uml", []),
-    "debug": ("debug", ["-s", "2"]),
+    "plain": ("plain", []),
+    "debug": ("debug", ["-s", "2", "-a", "kmemleak=off"]),
     "bochs": ("plain", ["-c", "bochs:corei7_icelake_u", "-m", "512", "-e", "ONLY=avx512"]),
     "arm64": ("plain-arm64", ["-e", "ONLY=neon"]),
 }
 IGNORE_SELFTEST = ("err = rc6_run_selftests();", "rc6_run_selftests();\n\terr = 0;")
 
-# Takes pairs: a module, and the tests to run on it.
+# Takes pairs: a module, and the tests to run on it. These kernels have nothing to load on
+# demand, and would start modprobe in vain for each name that they do not know yet.
 GUEST_SCRIPT = """
+echo >/proc/sys/kernel/modprobe
 while (($#)); do
     echo "=== $1"
     dmesg --clear
@@ -57,9 +60,9 @@ class Fault:
     guest: str
     file: str
     name: str
+    test: str
     old: str
     new: str
-    test: str
     crashes: bool = False
     log: str = ""
 
@@ -83,8 +86,8 @@ def read_faults() -> list[Fault]:
             sys.exit(f"faults.toml names the guest '{guest}', which no job boots")
         for file, entries in files.items():
             for name, fields in entries.items():
-                faults.append(Fault(len(faults) + 1, guest, file, name, **fields))
-                replace_once((TOP / file).read_text(), fields["old"], "", file)
+                faults.append(Fault(len(faults) + 1, guest, file, name, *fields))
+                replace_once((TOP / file).read_text(), faults[-1].old, "", file)
     return faults
 
 
@@ -147,7 +150,7 @@ def main() -> int:
         parser.error("no fault matches")
     # Without this, a case that always failed would seem to catch its faults.
     cases = sorted({fault.test for fault in faults})
-    control = Fault(0, "", "rc6_main.c", "no fault", "module_exit", "module_exit", " ".join(cases))
+    control = Fault(0, "", "rc6_main.c", "no fault", " ".join(cases), "module_exit", "module_exit")
 
     with tempfile.TemporaryDirectory(prefix="rc6-faults-") as name:
         scratch = Path(name)

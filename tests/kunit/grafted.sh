@@ -1,15 +1,14 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# Usage: grafted.sh KERNEL CPU DRIVERS [SUITES]
+# Usage: grafted.sh KERNEL CPU DRIVERS
 # Graft the project into the source of a numbered kernel, run that tree's "kunit.py run",
-# and print the KTAP. The tree and its build stay in the cache. CPU is QEMU's model,
-# DRIVERS how many mode drivers it must get, and SUITES a glob that selects some.
+# and print the KTAP. The tree and its build stay in the cache. CPU is QEMU's model, and
+# DRIVERS how many mode drivers it must get.
 
-# shellcheck source=scripts/vm/lib.sh
 . "$(dirname "$0")/../../scripts/vm/lib.sh"
 
-(($# > 2)) || die "usage: grafted.sh KERNEL CPU DRIVERS [SUITES]"
+(($# == 3)) || die "usage: grafted.sh KERNEL CPU DRIVERS"
 select_kernel "$1"
 cpu=$2 drivers=$3
 tarball=$("$VM/get-source.sh" "$1")
@@ -37,7 +36,7 @@ grep -E '(=y| is not set)$' "$dir/small-$arch/.config" >"$dir/small.config"
 
 kunit=(tools/testing/kunit/kunit.py run --arch="$arch" --build_dir="$build"
        --kunitconfig=crypto/rc6 --kunitconfig="$dir/small.config" --qemu_args="-cpu $cpu"
-       --kernel_args={kunit.autorun=1,panic_on_warn=1,oops=panic,panic=-1} "${@:4}")
+       --kernel_args={kunit.autorun=1,panic_on_warn=1,oops=panic,panic=-1})
 # Newer versions take KVM whenever its device exists, working or not.
 [[ $("$VM/accelerator.sh") == kvm ]] ||
 	kunit=(bwrap --die-with-parent --bind / / --dev /dev "${kunit[@]}")

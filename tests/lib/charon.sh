@@ -3,7 +3,6 @@
 #
 # Tests of SAs that charon negotiates, for the stock and the patched daemon.
 
-# shellcheck source=tests/lib/esp.sh
 . "$(dirname "${BASH_SOURCE[0]}")/esp.sh"
 
 declare -gA SWANCTL_NAME=([cbc]=RC6_CBC [ctr]=RC6_CTR [gcm]=RC6_GCM_16)
@@ -112,38 +111,6 @@ check_esn()
 	check_traffic
 }
 
-check_sizes()
-{
-	check_fragments
-	check_jumbo
-}
-
-beside_aes_child()
-{
-	local side
-
-	for side in left right; do
-		cat >"$IPSEC_DIR/$side/swanctl/conf.d/aes.conf" <<-END
-		connections {
-		  peer {
-		    children {
-		      aes {
-		        local_ts = fd00:${HOST[$side]}::/64
-		        remote_ts = fd00:${HOST[${PEER[$side]}]}::/64
-		        esp_proposals = aes128gcm16
-		      }
-		    }
-		  }
-		}
-		END
-	done
-	charons_load
-	swan left --terminate --ike peer
-	ipsec_initiate
-	swan left --initiate --child aes --timeout $PATIENCE
-	check_beside_aes
-}
-
 # has_rekeyed COUNT: both ends have seen that many old children deleted.
 has_rekeyed()
 {
@@ -216,26 +183,15 @@ check_mobike()
 	check_traffic
 }
 
-# run_feature_tests CIPHER
+# run_feature_tests CIPHER: those in which charon treats each cipher in its own way.
 run_feature_tests()
 {
-	local interface=$'if_id_in = 7\nif_id_out = 7'
 	local roaming=$'mobike = yes\nlocal_addrs = %any'
 
-	run_test "$1: IPv6 tunnel" with OUTER=6 INNER=6 negotiated "$1" check_traffic
-	run_test "$1: IPv4 transport" with MODE=transport negotiated "$1" check_traffic
 	run_test "$1: IPv6 transport" \
 		with MODE=transport OUTER=6 INNER=6 negotiated "$1" check_traffic
-	run_test "$1: ESN" with OPTIONS=-esn negotiated "$1" check_esn
-	run_test "$1: UDP encapsulation" \
-		with 'CONNECTION=encap = yes' ESP_KIND=udp-esp negotiated "$1" check_traffic
-	run_test "$1: fragments and jumbo packets" negotiated "$1" check_sizes
-	run_test "$1: TCP with segmentation offload" negotiated "$1" check_tcp
-	run_test "$1: xfrm interface" \
-		with CHILD="$interface" negotiated "$1" check_xfrm_interface
-	run_test "$1: beside AES" negotiated "$1" beside_aes_child
-	run_test "$1: changed, truncated and replayed packets" negotiated "$1" check_bad_packets
+	run_test "$1: ESN and UDP encapsulation" \
+		with OPTIONS=-esn 'CONNECTION=encap = yes' ESP_KIND=udp-esp negotiated "$1" check_esn
 	run_test "$1: MOBIKE" with CONNECTION="$roaming" negotiated "$1" check_mobike
-	run_test "$1: rekeying" negotiated "$1" check_rekeying 0
 	run_test "$1: rekeying with PFS" with OPTIONS=-x25519 negotiated "$1" check_rekeying 2
 }

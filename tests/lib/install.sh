@@ -5,7 +5,6 @@
 # a guest change it for good, so they are not for a real machine.
 
 TOP=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
-# shellcheck source=tests/lib/ktap.sh
 . "$TOP/tests/lib/ktap.sh"
 
 PASSPHRASE=throwaway

@@ -3,7 +3,6 @@
 #
 # dm-crypt finds the module, gets the best driver, and writes standard RC6.
 
-# shellcheck source=tests/lib/disks.sh
 . "$(dirname "$0")/lib/disks.sh"
 
 luks2_autoloads()

@@ -3,7 +3,6 @@
 #
 # Every driver and template that dm-crypt can name writes standard RC6.
 
-# shellcheck source=tests/lib/disks.sh
 . "$(dirname "$0")/lib/disks.sh"
 
 # The IVs cross 2^32, as they do 2 TiB into a disk.

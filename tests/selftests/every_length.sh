@@ -6,9 +6,7 @@
 # libtomcrypt: every length up to twice the widest batch, which for XTS steals in
 # every way, a counter's carry at every block, and a forgery of every tag.
 
-# shellcheck source=tests/lib/ktap.sh
 . "$(dirname "$0")/lib/ktap.sh"
-# shellcheck source=tests/lib/drivers.sh
 . "$(dirname "$0")/lib/drivers.sh"
 
 agrees_with_libtomcrypt()

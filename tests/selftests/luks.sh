@@ -3,7 +3,6 @@
 #
 # The kinds of volume that cryptsetup makes, with and without dm-integrity.
 
-# shellcheck source=tests/lib/disks.sh
 . "$(dirname "$0")/lib/disks.sh"
 
 # volume_works TYPE CIPHER KEY-BITS MODE DRIVER

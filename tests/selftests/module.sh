@@ -3,7 +3,6 @@
 #
 # What rc6.ko registers on this CPU, the names it answers to, and unloading it.
 
-# shellcheck source=tests/lib/disks.sh
 . "$(dirname "$0")/lib/disks.sh"
 
 expected_drivers()

@@ -3,7 +3,6 @@
 #
 # Volumes that the first version wrote still open, on every driver.
 
-# shellcheck source=tests/lib/disks.sh
 . "$(dirname "$0")/lib/disks.sh"
 
 images_are_the_originals()

@@ -4,7 +4,6 @@
 # Stock "cryptsetup reencrypt" to and from RC6 loses nothing, even when it is
 # refused or killed.
 
-# shellcheck source=tests/lib/disks.sh
 . "$(dirname "$0")/lib/disks.sh"
 
 luks2_to_aes_survives_a_kill()

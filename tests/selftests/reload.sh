@@ -1,12 +1,11 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# Load and unload rc6.ko over and over.
+# Load and unload rc6.ko over and over: CYCLES times (200).
 
-# shellcheck source=tests/lib/disks.sh
 . "$(dirname "$0")/lib/disks.sh"
 
-CYCLES=200
+CYCLES=${CYCLES:-200}
 
 uncompressed()
 {
@@ -40,5 +39,5 @@ reloads()
 }
 
 disk_tests_start $((64 * 1024)) "$@"
-run_test "loads and unloads $CYCLES times" reloads
+run_test "loads and unloads many times" reloads
 ktap_finish

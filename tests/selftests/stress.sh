@@ -4,9 +4,7 @@
 # dm-crypt, ESP and a process with live ymm registers, all on one CPU, so that
 # each interrupts the others. Each test lasts STRESS_SECONDS (10).
 
-# shellcheck source=tests/lib/disks.sh
 . "$(dirname "$0")/lib/disks.sh"
-# shellcheck source=tests/lib/ipsec.sh
 . "$(dirname "$0")/lib/ipsec.sh"
 
 # secure_network ALGORITHM-ARGUMENT...: ESP in transport mode, both ways.

@@ -5,7 +5,6 @@
 # The plugin in the system's charon, which is taken to be unpatched. On a stock
 # kernel this loads rc6_xfrm, which stays until reboot.
 
-# shellcheck source=tests/lib/charon.sh
 . "$(dirname "$0")/lib/charon.sh"
 
 EXAMPLES=$HERE/examples
@@ -107,6 +106,32 @@ many_at_once()
 	done
 }
 
+beside_aes_child()
+{
+	local side
+
+	for side in left right; do
+		cat >"$IPSEC_DIR/$side/swanctl/conf.d/aes.conf" <<-END
+		connections {
+		  peer {
+		    children {
+		      aes {
+		        local_ts = fd00:${HOST[$side]}::/64
+		        remote_ts = fd00:${HOST[${PEER[$side]}]}::/64
+		        esp_proposals = aes128gcm16
+		      }
+		    }
+		  }
+		}
+		END
+	done
+	charons_load
+	swan left --terminate --ike peer
+	ipsec_initiate
+	swan left --initiate --child aes --timeout $PATIENCE
+	check_beside_aes
+}
+
 under_systemd()
 {
 	[[ -x $CHARON_SYSTEMD ]] || skip "needs $CHARON_SYSTEMD"
@@ -179,8 +204,14 @@ for cipher in cbc ctr gcm; do
 		run_test "keyword $(proposal $cipher $bits)" keyword $cipher $bits
 	done
 	run_feature_tests $cipher
-	run_test "$cipher: charon-systemd" under_systemd $cipher
 done
+# xfrm.sh tries the first three, and much else that happens in the kernel, with every cipher.
+run_test "gcm: IPv6 tunnel" with OUTER=6 INNER=6 negotiated gcm check_traffic
+run_test "gcm: xfrm interface" \
+	with CHILD=$'if_id_in = 7\nif_id_out = 7' negotiated gcm check_xfrm_interface
+run_test "gcm: changed, truncated and replayed packets" negotiated gcm check_bad_packets
+run_test "gcm: beside AES" negotiated gcm beside_aes_child
+run_test "gcm: charon-systemd, rekeying without PFS" under_systemd gcm
 run_test "gcm: many SAs at once" many_at_once
 run_test "peers: GCM falls to CTR for a responder" falls_to_ctr right
 run_test "peers: GCM falls to CTR for an initiator" falls_to_ctr left

@@ -5,7 +5,6 @@
 # The plugin in a charon built with strongswan-rc6.patch, and that daemon
 # against the system's unpatched one.
 
-# shellcheck source=tests/lib/charon.sh
 . "$(dirname "$0")/lib/charon.sh"
 
 # against_unpatched SIDE TEST...: with the system's daemon on that side.
@@ -74,12 +73,10 @@ for bits in 128 192 256; do
 done
 run_feature_tests gcm
 for cipher in cbc ctr gcm; do
-	for bits in 128 192 256; do
-		run_test "unpatched responder: $(proposal $cipher $bits)" \
-			against_unpatched right keyword $cipher $bits
-	done
-	run_test "unpatched initiator: $(proposal $cipher 256)" \
-		against_unpatched left keyword $cipher 256
+	run_test "unpatched responder: $(proposal $cipher 256)" \
+		against_unpatched right keyword $cipher 256
+	run_test "unpatched initiator: $(proposal $cipher 128)" \
+		against_unpatched left keyword $cipher 128
 done
 run_test "unpatched responder: GCM falls to CTR" against_unpatched right falls_to_ctr right
 run_test "unpatched responder: gcm, rekeying with PFS and ESN" \

@@ -5,7 +5,6 @@
 # What the system's unpatched charon does with settings that could make a tunnel
 # weaker than it looks. On a stock kernel this loads rc6_xfrm until reboot.
 
-# shellcheck source=tests/lib/charon.sh
 . "$(dirname "$0")/lib/charon.sh"
 
 NO_INTEGRITY="WARNING: child 'net' has RC6 with no integrity algorithm"

@@ -7,9 +7,7 @@
 # This goes through AF_ALG, which from Linux 7.3 does not offer RC6 by default. The
 # tests lift that restriction in a throwaway guest, and skip anywhere else.
 
-# shellcheck source=tests/lib/ktap.sh
 . "$(dirname "$0")/lib/ktap.sh"
-# shellcheck source=tests/lib/drivers.sh
 . "$(dirname "$0")/lib/drivers.sh"
 
 declare -A ALGORITHMS=(

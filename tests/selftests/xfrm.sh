@@ -5,7 +5,6 @@
 # RC6 SAs set up with "ip xfrm". On a stock kernel this loads rc6_xfrm, which
 # stays until reboot.
 
-# shellcheck source=tests/lib/esp.sh
 . "$(dirname "$0")/lib/esp.sh"
 
 # algorithms cbc|ctr|gcm|aes KEY_BYTES: the words for "ip xfrm state add".

@@ -5,7 +5,6 @@
 # The life of rc6_xfrm, and what happens without it or without rc6. It cannot
 # be unloaded, so this runs once a boot, before the other IPsec tests.
 
-# shellcheck source=tests/lib/charon.sh
 . "$(dirname "$0")/lib/charon.sh"
 
 KPROBES=/sys/kernel/debug/kprobes

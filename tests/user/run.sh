@@ -5,7 +5,6 @@
 # Test the module's cipher core and assembly in user space. BUILD is gcc (the
 # default), clang, gcc-Os, sanitizers, or a CPU to emulate: i686, powerpc, aarch64.
 
-# shellcheck source=scripts/cache.sh
 . "$(dirname "$0")/../../scripts/cache.sh"
 
 what=${1:-} variant=${2:-gcc}

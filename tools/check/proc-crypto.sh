@@ -7,10 +7,20 @@
 # transform; a template instance that merely wraps the driver is not one.
 crypto_drivers()
 {
+	local text
+
+	# A new driver is listed twice, once as a "larval", until the kernel has tested it.
+	# The list shifts when that entry goes, so a reader could then miss another.
+	for _ in {1..20}; do
+		text=$(</proc/crypto)
+		[[ $text == *': larval'* ]] || break
+		sleep 0.1
+	done
 	awk '$1 == "name" { name = $3 }
 	     $1 == "driver" { driver = $3 }
 	     $1 == "priority" { priority = $3 }
-	     $1 == "refcnt" { print name, driver, priority, $3 - 1 }' /proc/crypto
+	     $1 == "refcnt" { users = $3 - 1 }
+	     $1 == "type" && $3 != "larval" { print name, driver, priority, users }' <<<"$text"
 }
 
 # best_driver ALGORITHM: the one that a new user gets, or nothing if there is none.

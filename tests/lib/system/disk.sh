@@ -5,7 +5,6 @@
 # "fill" copies /out/ext4 into it.
 
 set -e
-# shellcheck source=tests/lib/install.sh
 . "$(dirname "$0")/../install.sh"
 
 require_guest
