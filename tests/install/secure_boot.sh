@@ -48,7 +48,7 @@ make_boot_disk()
 	cp "$signed/grub/x86_64-efi-signed/grubx64.efi.signed" "$boot/BOOT/grubx64.efi"
 	cp "$ROOT/boot/vmlinuz-$kernel" "$boot/vmlinuz"
 	cp "$ROOT/boot/initrd.img-$kernel" "$boot/initrd"
-	printf '%s\n' 'linux /EFI/vmlinuz console=ttyS0 quiet panic=-1 cryptomgr.notests norandmaps' \
+	printf '%s\n' 'linux /EFI/vmlinuz console=ttyS0 quiet panic=-1 cryptomgr.notests' \
 		'initrd /EFI/initrd' boot >"$boot/debian/grub.cfg"
 	cp "$ROOT/opt/usr/share/OVMF/OVMF_VARS_4M.ms.fd" "$SCRATCH/variables"
 	mkfifo "$SCRATCH/keyboard"

@@ -25,15 +25,15 @@ static uint8_t sequence_high[4];
 static const uint8_t *salt;
 static gcm_state gcm;
 
+/* Packets may come out of order, so take the 64-bit number nearest to the last one. */
 static void track_sequence(void)
 {
-	static uint32_t high, previous;
+	static uint64_t sequence;
 	uint32_t low;
 
 	LOAD32H(low, packet.data + 4);
-	high += low < previous;
-	previous = low;
-	STORE32H(high, sequence_high);
+	sequence = sequence ? sequence + (int32_t)(low - (uint32_t)sequence) : low;
+	STORE32H((uint32_t)(sequence >> 32), sequence_high);
 }
 
 /* RFC 4868, and RFC 4303 for the high half, which is appended but not sent. */
