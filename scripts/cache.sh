@@ -3,6 +3,7 @@
 #
 # lib.sh, and the cache that the tests, the benchmarks and the linters share.
 
+# shellcheck source=scripts/lib.sh
 . "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
 
 [[ -n ${RC6_CACHE:-}${XDG_CACHE_HOME:-}${HOME:-} ]] ||

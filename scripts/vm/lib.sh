@@ -3,6 +3,7 @@
 #
 # Shared by the scripts that fetch, build and boot guests.
 
+# shellcheck source=scripts/cache.sh
 . "$(dirname "${BASH_SOURCE[0]}")/../cache.sh"
 . "$TOP/scripts/debian.sh"
 

@@ -3,6 +3,7 @@
 #
 # Tests of SAs that charon negotiates, for the stock and the patched daemon.
 
+# shellcheck source=tests/lib/esp.sh
 . "$(dirname "${BASH_SOURCE[0]}")/esp.sh"
 
 declare -gA SWANCTL_NAME=([cbc]=RC6_CBC [ctr]=RC6_CTR [gcm]=RC6_GCM_16)

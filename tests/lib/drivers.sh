@@ -3,6 +3,7 @@
 #
 # Which of the kernel's crypto drivers exist, and which are in use.
 
+# shellcheck source=tools/check/proc-crypto.sh
 . "$(dirname "${BASH_SOURCE[0]}")/proc-crypto.sh"
 
 # For Perl: break a back end's rounds in a binary, by making vprold or sli take 4, not 5.

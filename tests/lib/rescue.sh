@@ -5,6 +5,7 @@
 # module goes, and rc6-rescue must get that file back. The volumes stay from test
 # to test, so a pattern must select the first tests of a script too.
 
+# shellcheck source=tests/lib/disks.sh
 . "$(dirname "${BASH_SOURCE[0]}")/disks.sh"
 
 SECRET='correct horse'

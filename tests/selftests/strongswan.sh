@@ -128,7 +128,7 @@ beside_aes_child()
 	charons_load
 	swan left --terminate --ike peer
 	ipsec_initiate
-	swan left --initiate --child aes --timeout $PATIENCE
+	swan left --initiate --child aes --timeout "$PATIENCE"
 	check_beside_aes
 }
 
