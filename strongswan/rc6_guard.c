@@ -4,13 +4,18 @@
  *
  * No NIC implements RC6, and not every driver checks the cipher of an SA that it
  * is asked to offload, so RC6 never gets as far as a driver. And charon does not
- * know which of our transforms need an integrity algorithm, so we say it.
+ * know which of our transforms need an integrity algorithm, so we say it. Nor does
+ * an unpatched charon know that RC6-GCM is an AEAD, so it accepts a proposal such as
+ * rc6_256gcm16-aes256ctr, in which the peer may choose a cipher that has no integrity.
  */
 
 #include "rc6_plugin.h"
 
 static typeof(charon->kernel->add_sa) next_add_sa;
 static typeof(charon->traps->install) next_install_trap;
+
+/* The cipher of the child that this thread is about to install, if that must fail. */
+static __thread uint16_t refused_cipher;
 
 static bool is_rc6(uint16_t id)
 {
@@ -47,6 +52,18 @@ static bool has_rc6(proposal_t *proposal)
 static bool has_gcm_with_integrity(proposal_t *proposal)
 {
 	return has_cipher(proposal, RC6_ID_GCM16) && has_integrity(proposal);
+}
+
+static bool has_gcm_among_others(proposal_t *proposal)
+{
+	enumerator_t *ciphers = proposal->create_enumerator(proposal, ENCRYPTION_ALGORITHM);
+	bool has_other = false;
+	uint16_t id;
+
+	while (ciphers->enumerate(ciphers, &id, NULL))
+		has_other |= id != RC6_ID_GCM16;
+	ciphers->destroy(ciphers);
+	return has_other && has_cipher(proposal, RC6_ID_GCM16);
 }
 
 static bool any_proposal(child_cfg_t *child, bool (*matches)(proposal_t *proposal))
@@ -94,6 +111,8 @@ static status_t add_sa(kernel_interface_t *kernel, kernel_ipsec_sa_id_t *id,
 		DBG1(DBG_KNL, "refusing to offload RC6, which no NIC implements; set hw_offload = no");
 		return FAILED;
 	}
+	if (refused_cipher && sa->enc_alg == refused_cipher && sa->int_alg == AUTH_UNDEFINED)
+		return FAILED;
 	return next_add_sa(kernel, id, sa);
 }
 
@@ -105,18 +124,38 @@ static void explain_gcm_with_integrity(child_cfg_t *child)
 		     child->get_name(child));
 }
 
+/* A listener cannot stop the installation, so this leaves word for add_sa(). */
+static void refuse_if_gcm_was_passed_over(child_cfg_t *child, proposal_t *chosen)
+{
+	uint16_t id;
+
+	if (has_integrity(chosen) ||
+	    !chosen->get_algorithm(chosen, ENCRYPTION_ALGORITHM, &id, NULL) ||
+	    id == RC6_ID_GCM16 || encryption_algorithm_is_aead(id) ||
+	    !any_proposal(child, has_gcm_among_others))
+		return;
+	refused_cipher = id;
+	DBG0(DBG_CFG, "refusing child '%s', which would have %N with no integrity algorithm; give rc6_256gcm16 a proposal of its own",
+	     child->get_name(child), encryption_algorithm_names, id);
+}
+
 static bool on_child_state(listener_t *listener, ike_sa_t *ike_sa, child_sa_t *sa,
 			   child_sa_state_t state)
 {
 	child_cfg_t *child = sa->get_config(sa);
 	proposal_t *chosen = sa->get_proposal(sa);
 
+	refused_cipher = 0;
 	if (state != CHILD_INSTALLING)
 		return true;
 
 	treat_auto_offload_as_no(child);
 	explain_gcm_with_integrity(child);
-	if (chosen && has_cbc_or_ctr(chosen) && !has_integrity(chosen))
+	if (!chosen)
+		return true;
+
+	refuse_if_gcm_was_passed_over(child, chosen);
+	if (!refused_cipher && has_cbc_or_ctr(chosen) && !has_integrity(chosen))
 		DBG0(DBG_CFG, "WARNING: child '%s' has RC6 with no integrity algorithm, so anyone can alter its packets; use rc6_256gcm16 or rc6_256ctr-sha256",
 		     child->get_name(child));
 	return true;

@@ -6,6 +6,7 @@
 . "$(dirname "$0")/../lib/charon.sh"
 
 TOP=$HERE/../..
+EXAMPLES=$TOP/strongswan/examples
 
 # block TEXT: the page's first block of commands that has TEXT.
 block()
@@ -34,7 +35,7 @@ follow_steps()
 	ipsec_network
 	block vendor-id.conf | bash -ex
 	for side in left right; do
-		cp "$TOP/strongswan/examples/$1.conf" "$IPSEC_DIR/$side/swanctl/conf.d"
+		cp "$EXAMPLES/$1.conf" "$IPSEC_DIR/$side/swanctl/conf.d"
 		cp /etc/swanctl/swanctl.conf "$IPSEC_DIR/$side/swanctl"
 		charon_start "$side" '}' 'include /etc/strongswan.d/vendor-id.conf' 'charon {'
 		shift
@@ -80,6 +81,19 @@ secret_is_for_one_name()
 	assert_fails AUTHENTICATION_FAILED swan left --initiate --child office --timeout "$PATIENCE"
 }
 
+blocks_without_charon()
+{
+	start_examples site-a site-b
+	assert_prints "packets in the clear, at first" 3 clear_packets
+	block 'action block' | on left bash -ex
+	assert_prints "packets in the clear" 0 clear_packets
+	charons_load
+	ipsec_initiate
+	check_traffic 1400
+	stop_process "${CHARON_PID[left]}"
+	assert_prints "packets in the clear, once charon has stopped" 0 clear_packets
+}
+
 by_hand()
 {
 	ipsec_network
@@ -94,5 +108,6 @@ xfrm_learn_rc6
 
 run_test "site to site" with SOURCE=10.1.0.1 follow_steps site-a site-b name=site-b
 run_test "road warrior, whose secret is good for no other" secret_is_for_one_name
+run_test "a policy that blocks while charon is not there" blocks_without_charon
 run_test "ip xfrm" by_hand
 ktap_finish

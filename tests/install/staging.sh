@@ -30,6 +30,7 @@ installs_every_part()
 	644 /opt/rc6/share/man/man8/rc6-check.8
 	644 /opt/rc6/share/man/man8/rc6-rescue.8
 	644 /opt/rc6/share/rc6/boot-devices.sh
+	644 /opt/rc6/share/rc6/check-drop-policies.sh
 	644 /opt/rc6/share/rc6/check-keyslots.sh
 	644 /opt/rc6/share/rc6/check-strongswan.sh
 	644 /opt/rc6/share/rc6/check-xfrm.sh

@@ -7,6 +7,7 @@
 . "$(dirname "${BASH_SOURCE[0]}")/esp.sh"
 
 declare -gA SWANCTL_NAME=([cbc]=RC6_CBC [ctr]=RC6_CTR [gcm]=RC6_GCM_16)
+EXAMPLES=$HERE/examples
 GCM_WITH_INTEGRITY="child 'net' cannot use RC6-GCM with an integrity algorithm"
 
 # proposal CIPHER KEY_BITS
@@ -50,6 +51,30 @@ assert_no_sas()
 {
 	assert_no "SAs with keys on the left" keyed_sas left
 	assert_no "SAs with keys on the right" keyed_sas right
+}
+
+# start_examples LEFT RIGHT [SETTING]: the files as they stand, and a secret beside them.
+start_examples()
+{
+	local -A example=([left]=$1 [right]=$2)
+	local side
+
+	[[ -d $EXAMPLES ]] || skip "needs $EXAMPLES"
+	ipsec_network
+	for side in left right; do
+		cp "$EXAMPLES/${example[$side]}.conf" "$IPSEC_DIR/$side/swanctl/conf.d"
+		echo 'include conf.d/*.conf' >"$IPSEC_DIR/$side/swanctl/swanctl.conf"
+		write_secret "$side"
+		charon_start "$side" 'send_vendor_id = yes' "${3:-}"
+	done
+}
+
+# clear_packets [TO]: how many of three pings from the left's network leave it as they are.
+clear_packets()
+{
+	capture sh -c "for i in 1 2 3; do ping -c 1 -W 0.1 -I ${SOURCE:-10.1.0.1} ${1:-10.2.0.1}; done
+		       true" >&2
+	sent left clear | wc -l
 }
 
 # reconnect ESP_PROPOSALS: drop any IKE SA, and negotiate these instead.

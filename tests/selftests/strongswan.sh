@@ -7,7 +7,6 @@
 
 . "$(dirname "$0")/lib/charon.sh"
 
-EXAMPLES=$HERE/examples
 CHARON_SYSTEMD=/usr/sbin/charon-systemd
 
 accept_private_algs()
@@ -151,23 +150,6 @@ no_ike_cipher()
 	assert_no_sas
 }
 
-# start_examples LEFT RIGHT: the files as they stand, and a secret beside them.
-start_examples()
-{
-	local side
-
-	[[ -d $EXAMPLES ]] || skip "needs $EXAMPLES"
-	ipsec_network
-	for side in left right; do
-		cp "$EXAMPLES/$1.conf" "$IPSEC_DIR/$side/swanctl/conf.d"
-		echo 'include conf.d/*.conf' >"$IPSEC_DIR/$side/swanctl/swanctl.conf"
-		write_secret "$side"
-		charon_start "$side" 'send_vendor_id = yes'
-		shift
-	done
-	charons_load
-}
-
 is_installed()
 {
 	[[ $(swan left --list-sas) == *INSTALLED* ]]
@@ -176,6 +158,7 @@ is_installed()
 site_to_site()
 {
 	start_examples site-a site-b
+	charons_load
 	# The first packet brings the tunnel up, and must not get past it.
 	[[ $(capture ping -c 1 -W 0.1 -I 10.1.0.1 10.2.0.1) == *'1 packets transmitted'* ]]
 	assert_no_plaintext
@@ -188,6 +171,7 @@ site_to_site()
 road_warrior()
 {
 	start_examples road-warrior gateway
+	charons_load
 	on right ip route add default via 192.0.2.1
 	swan left --initiate --child office --timeout "$PATIENCE"
 	assert_listed left CAMELLIA_CBC-256

@@ -59,6 +59,41 @@ gcm_beside_aes_gcm()
 	assert_logged left "can't be contained in the same ESP proposal"
 }
 
+# gcm_passed_over SIDE CIPHER NAME: that end mixes the two, and the other wants only CIPHER.
+gcm_passed_over()
+{
+	local -A gcm=([$1]=rc6_256gcm16-)
+
+	ipsec_prepare "${gcm[left]:-}$2" "${gcm[right]:-}$2"
+	assert_fails 'NO_PROP|unable to install' ipsec_initiate
+	assert_logged "$1" "refusing child 'net', which would have $3 with no integrity algorithm"
+	assert_no "SAs with keys" keyed_sas "$1"
+	reconnect "rc6_256gcm16-$2"
+	assert_sas gcm 256
+}
+
+# fails_closed EXAMPLE FROM TO LOAD PROPOSAL: LOAD says whether charon has the plugin.
+fails_closed()
+{
+	local SOURCE=$2 conf
+
+	start_examples "$1" "$1" "plugins { rc6 { load = $4 } }"
+	on left ip address replace "$2/32" dev lo
+	on left ip address delete "$3/32" dev lo 2>/dev/null || true
+	on left ip route replace "$3" via 192.0.2.2
+	# The right would not answer ARP from one of its own addresses.
+	on left ip neighbour replace 192.0.2.2 lladdr 02:00:00:00:00:02 dev wan
+	conf=$IPSEC_DIR/left/swanctl/conf.d/$1.conf
+	sed -i "s/= rc6_256gcm16/= $5/" "$conf"
+	assert_fails 'config discarded' swan left --load-all
+	assert_prints "packets in the clear" 0 clear_packets "$3"
+
+	# This shows that the guard is what stops them, and that the capture would see them.
+	sed -i 's/start_action = trap//' "$conf"
+	assert_fails 'config discarded' swan left --load-all
+	assert_prints "packets in the clear, without the guard" 3 clear_packets "$3"
+}
+
 # It must be refused in the same words after RC6-GCM has borrowed its ID. The daemon
 # has few threads here, so that one of them is all but sure to handle both.
 camellia_ccm()
@@ -132,6 +167,11 @@ start_ipsec_conf()
 		  rightsubnet=10.$there.0.0/16
 		  esp=$1
 		  auto=add
+		conn guard
+		  leftsubnet=10.$here.0.0/16
+		  rightsubnet=10.$there.0.0/16
+		  type=drop
+		  auto=route
 		END
 		echo 'include conf.d/*.conf' >"$IPSEC_DIR/$side/swanctl/swanctl.conf"
 		write_secret "$side"
@@ -159,6 +199,7 @@ ipsec_conf_without_vendor_id()
 	start_ipsec_conf 'rc6_256ctr-sha256!'
 	assert_logged left NO_PROPOSAL_CHOSEN
 	assert_no_sas
+	assert_prints "packets in the clear" 0 clear_packets
 }
 
 ikev1()
@@ -180,6 +221,18 @@ run_test "GCM with an HMAC at both ends is refused" gcm_with_integrity_at_both_e
 run_test "GCM with an HMAC at the initiator is refused" gcm_with_integrity left
 run_test "GCM with an HMAC at the responder is refused" gcm_with_integrity right
 run_test "GCM in one proposal with AES-GCM is refused" gcm_beside_aes_gcm
+for side in left right; do
+	run_test "GCM passed over: the $side refuses AES-CTR" gcm_passed_over $side aes256ctr AES_CTR
+done
+run_test "GCM passed over: AES-CBC is refused" gcm_passed_over right aes256 AES_CBC
+run_test "GCM passed over: RC6-CTR is refused" gcm_passed_over left rc6_256ctr RC6_CTR
+for example in 'site-a 10.1.0.1 10.2.0.1' 'site-b 10.2.0.1 10.1.0.1' 'gateway 10.2.0.1 10.3.0.1'; do
+	# shellcheck disable=SC2086
+	run_test "fails closed: ${example%% *} without the plugin" fails_closed $example no rc6_256gcm16
+done
+for proposal in rc6_256gcm8 rc6_256gcm16-aes256gcm16; do
+	run_test "fails closed: $proposal" fails_closed site-a 10.1.0.1 10.2.0.1 yes $proposal
+done
 run_test "Camellia-CCM is refused, as without the plugin" camellia_ccm
 for value in yes crypto packet; do
 	run_test "hw_offload = $value is refused" offload_is_refused $value

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Usage: charon-settings LIBSTRONGSWAN DAEMON
+ * Usage: charon-settings LIBSTRONGSWAN DAEMON|/FILE
  *
  * For rc6-check: have the installed strongSwan read strongswan.conf as DAEMON
  * would, and print the settings that matter to RC6. Exits with 1, after the
- * parser's own messages, if the daemon would refuse the file.
+ * parser's own messages, if the daemon would refuse the file. Given the path of
+ * swanctl.conf instead, print its connections and pools as SECTION.SECTION.KEY=VALUE.
  *
  * This must still work when strongSwan has been upgraded and the plugin has not.
  * So it uses no headers, and only members that have not moved between releases.
@@ -17,6 +18,8 @@
 
 #define EXIT_REFUSED	1
 #define EXIT_TROUBLE	2
+/* That of connections.NAME.children.NAME */
+#define MAX_DEPTH	4
 
 /* The start of library_t. */
 struct library {
@@ -24,13 +27,21 @@ struct library {
 	const char *ns, *conf;
 };
 
+/* The start of enumerator_t. */
+struct enumerator {
+	bool (*enumerate)(struct enumerator *this, ...);
+};
+
 /* The start of settings_t. */
 struct settings {
 	char *(*get_str)(struct settings *this, const char *key, const char *def, ...);
 	bool (*get_bool)(struct settings *this, const char *key, int def, ...);
 	int (*get_int)(struct settings *this, const char *key, int def, ...);
-	void *unused[10];
+	void *unused[8];
+	struct enumerator *(*sections)(struct settings *this, const char *section, ...);
+	struct enumerator *(*values)(struct settings *this, const char *section, ...);
 	void (*add_fallback)(struct settings *this, const char *section, const char *fallback, ...);
+	bool (*load_files)(struct settings *this, const char *pattern, bool merge);
 };
 
 static void *need(void *found)
@@ -70,6 +81,27 @@ static bool loads(struct settings *settings, const char *daemon, const char *plu
 	       settings->get_bool(settings, "%s.plugins.%s.load", !modular, daemon, plugin);
 }
 
+/* Print the section that the first @depth of @names lead to, and those inside it. */
+static void print_section(struct settings *settings, const char **names, int depth)
+{
+	/* The library finds the levels by the dots in the format, not in its arguments. */
+	static const char *const formats[MAX_DEPTH] = { "%s", "%s.%s", "%s.%s.%s", "%s.%s.%s.%s" };
+	const char *format = formats[depth - 1], *key, *value;
+	struct enumerator *found;
+
+	found = settings->values(settings, format, names[0], names[1], names[2], names[3]);
+	while (found->enumerate(found, &key, &value)) {
+		printf(format, names[0], names[1], names[2], names[3]);
+		printf(".%s=", key);
+		for (; value && *value; value++)
+			putchar(*value == '\n' ? ' ' : *value);
+		putchar('\n');
+	}
+	found = settings->sections(settings, format, names[0], names[1], names[2], names[3]);
+	while (depth < MAX_DEPTH && found->enumerate(found, &names[depth]))
+		print_section(settings, names, depth + 1);
+}
+
 int main(int argc, char **argv)
 {
 	static const char *const switches[] = {
@@ -83,7 +115,7 @@ int main(int argc, char **argv)
 	void *handle;
 
 	if (argc != 3) {
-		fprintf(stderr, "Usage: charon-settings LIBSTRONGSWAN DAEMON\n");
+		fprintf(stderr, "Usage: charon-settings LIBSTRONGSWAN DAEMON|/FILE\n");
 		return EXIT_TROUBLE;
 	}
 	daemon = argv[2];
@@ -92,6 +124,15 @@ int main(int argc, char **argv)
 	settings_create = need(dlsym(handle, "settings_create"));
 	lib = need(dlsym(handle, "lib"));
 
+	if (*daemon == '/') {
+		/* Given the file itself, settings_create() would hide a syntax error. */
+		settings = library_init("", "swanctl") ? settings_create(NULL) : NULL;
+		if (!settings || !settings->load_files(settings, daemon, false))
+			return EXIT_REFUSED;
+		print_section(settings, (const char *[MAX_DEPTH]){ "connections" }, 1);
+		print_section(settings, (const char *[MAX_DEPTH]){ "pools" }, 1);
+		return 0;
+	}
 	if (!library_init(NULL, daemon))
 		return EXIT_REFUSED;
 

@@ -36,6 +36,12 @@ is_running()
 	grep -qsx -- "$1" /proc/[0-9]*/comm
 }
 
+# Only while a daemon runs: swanctl starts plugins of its own, which may load modules.
+ask_swanctl()
+{
+	{ is_running charon || is_running charon-systemd; } && timeout -s KILL 10 swanctl "$@" 2>/dev/null
+}
+
 # The daemons that run, or else those that could. Each has its own section of strongswan.conf.
 charons()
 {
@@ -89,16 +95,23 @@ how_to_load()
 	fi
 }
 
-# ask_strongswan DAEMON: fill in $setting, or report why not and fail.
-ask_strongswan()
+# charon_settings DAEMON|/FILE
+charon_settings()
 {
-	local answer key value library
+	local library
 
 	library=$(dirname "$(plugin_folder)")
 	[[ -e $library/libstrongswan.so.0 ]] && library+=/ || library=''
 	# Files that include each other, or a pipe, can keep the parser busy for ever.
-	answer=$(timeout -s KILL 10 "$CHARON_SETTINGS" "${library}libstrongswan.so.0" \
-		 "$1" 2>&1 </dev/null | tail -n 20; exit "${PIPESTATUS[0]}")
+	timeout -s KILL 10 "$CHARON_SETTINGS" "${library}libstrongswan.so.0" "$1" </dev/null
+}
+
+# ask_strongswan DAEMON: fill in $setting, or report why not and fail.
+ask_strongswan()
+{
+	local answer key value
+
+	answer=$(charon_settings "$1" 2>&1 | tail -n 20; exit "${PIPESTATUS[0]}")
 	case $? in
 	0)	while IFS='=' read -r key value; do
 			[[ ! $key =~ ^[a-z0-9_]+$ ]] || setting[$key]=$value
@@ -124,8 +137,7 @@ check_charon()
 	if ((!setting[rc6])); then
 		report "$(ipsec_verdict)" "strongswan.conf does not load the rc6 plugin into $daemon" \
 			"$(how_to_load "$daemon")"
-	# swanctl starts plugins of its own, which may load modules that charon has not.
-	elif ! is_running "$daemon" || ! stats=$(timeout -s KILL 10 swanctl --stats 2>/dev/null); then
+	elif ! is_running "$daemon" || ! stats=$(ask_swanctl --stats); then
 		report ok "the rc6 plugin is installed and enabled; no $daemon answers swanctl"
 	elif names_rc6 "$(grep 'loaded plugins:' <<<"$stats")"; then
 		report ok "$daemon is running with the rc6 plugin"
@@ -150,6 +162,7 @@ check_strongswan()
 
 	if ! plugin_folder >/dev/null; then
 		report note "strongSwan is not installed"
+		return
 	elif ! has_plugin; then
 		report note "strongSwan has no rc6 plugin" \
 			"install strongswan-plugin-rc6, or repeat 'make install'"
@@ -158,4 +171,5 @@ check_strongswan()
 			check_charon "$daemon"
 		done
 	fi
+	check_drop_policies
 }
