@@ -52,20 +52,13 @@ commands_work()
 		close_volume
 	done
 
-	# The host has built what "make cryptsetup" would. Both programs get a passphrase hash
-	# that takes a millisecond, because the default takes seconds each time.
-	install -D /dev/stdin "$SCRATCH/build/cryptsetup" <<-'END'
-	#!/bin/sh
-	case $1 in luksFormat | luks*Key | reencrypt) set -- "$@" --iter-time 1 ;; esac
-	PATH=/usr/local/sbin:/usr/sbin exec "${0##*/}" "$@"
-	END
-	ln -s cryptsetup "$SCRATCH/build/cryptsetup-rc6"
-	# A file goes in after the first block, so that there is something to copy.
+	# A file goes in after the first block, so that there is something to copy. The
+	# host has built what "make cryptsetup" would.
 	awk -v data="$DATA" '/^```$/ && inside { inside = 0; if (!n++) print "cp", data, "/mnt/data" }
 			     inside; /^```sh$/ { inside = 1 }' "$DOCS/dm-crypt.md" |
-		sed '/^make cryptsetup$/d' >"$SCRATCH/commands"
+		sed 's|^make cryptsetup$|ln -s /usr/local/sbin build|' >"$SCRATCH/commands"
 	cd "$SCRATCH" || exit
-	PATH=$SCRATCH/build:$PATH bash -ex commands < <(yes rc6)
+	bash -ex commands < <(yes rc6)
 
 	for name in V W Z; do
 		assert_has_file "sd${name}1" rc6-xts-plain64
