@@ -125,12 +125,15 @@ int main(int argc, char **argv)
 	lib = need(dlsym(handle, "lib"));
 
 	if (*daemon == '/') {
+		const char *connections[MAX_DEPTH] = { "connections" };
+		const char *pools[MAX_DEPTH] = { "pools" };
+
 		/* Given the file itself, settings_create() would hide a syntax error. */
 		settings = library_init("", "swanctl") ? settings_create(NULL) : NULL;
 		if (!settings || !settings->load_files(settings, daemon, false))
 			return EXIT_REFUSED;
-		print_section(settings, (const char *[MAX_DEPTH]){ "connections" }, 1);
-		print_section(settings, (const char *[MAX_DEPTH]){ "pools" }, 1);
+		print_section(settings, connections, 1);
+		print_section(settings, pools, 1);
 		return 0;
 	}
 	if (!library_init(NULL, daemon))
