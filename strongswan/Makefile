@@ -30,6 +30,9 @@ ifeq ($(wildcard $(TREE)/src/libcharon/daemon.h),)
 $(error No strongSwan source in '$(STRONGSWAN_SRC)'; set STRONGSWAN_SRC to an unpacked release)
 endif
 VERSION := $(shell awk -F '[][]' '/^AC_INIT/ { print $$4 }' $(TREE)/configure.ac)
+# This method has one more argument in 6.1.
+FEATURES := $(shell grep -q 'get_proposals.*bool log' $(TREE)/src/libcharon/config/child_cfg.h && \
+	echo -DGET_PROPOSALS_CAN_LOG)
 endif
 
 # Touched only when it changes, so that an upgrade of strongSwan rebuilds us.
@@ -38,7 +41,7 @@ $(O)/version: FORCE
 	@echo $(VERSION) | cmp -s - $@ || echo $(VERSION) >$@
 
 $(PLUGIN): $(SOURCES) $(wildcard *.h) $(RC6_LIB) $(O)/version
-	$(CC) -D_GNU_SOURCE -DVERSION='"$(VERSION)"' -include ./config.h $(RC6_CPPFLAGS) \
+	$(CC) -D_GNU_SOURCE -DVERSION='"$(VERSION)"' $(FEATURES) -include ./config.h $(RC6_CPPFLAGS) \
 		-isystem $(TREE)/src/libstrongswan -isystem $(TREE)/src/libcharon $(CPPFLAGS) \
 		-std=gnu11 -Wall -Wextra -Wno-unused-parameter -fPIC -fvisibility=hidden $(CFLAGS) \
 		-shared -Wl,--exclude-libs,ALL,-z,noexecstack $(LDFLAGS) -o $@ $(SOURCES) $(RC6_LIB)

@@ -68,7 +68,11 @@ static bool has_gcm_among_others(proposal_t *proposal)
 
 static bool any_proposal(child_cfg_t *child, bool (*matches)(proposal_t *proposal))
 {
+#ifdef GET_PROPOSALS_CAN_LOG
+	linked_list_t *proposals = child->get_proposals(child, false, false);
+#else
 	linked_list_t *proposals = child->get_proposals(child, false);
+#endif
 	proposal_t *proposal;
 	bool found = false;
 
