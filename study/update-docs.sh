@@ -8,12 +8,11 @@
 . "$(dirname "$0")/../scripts/lib.sh"
 
 page=$TOP/docs/papers.md
-data=$(mktemp -d)
-trap 'rm -r "$data"' EXIT
+make_scratch
 
 "$TOP/scripts/host-tools.sh" plot
-"$TOP/study/run.sh" -d "$data" | tee "$data/output"
-(cd "$data" && gnuplot "$TOP/study/diffusion.gp") >"$data/diffusion.svg"
+"$TOP/study/run.sh" -d "$scratch" | tee "$scratch/output"
+(cd "$scratch" && gnuplot "$TOP/study/diffusion.gp") >"$scratch/diffusion.svg"
 
 # The Nth table of an experiment replaces the table after "<!-- experiment N -->".
 awk 'NR == FNR && /^## / { experiment = $2; n = 0 }
@@ -21,6 +20,6 @@ awk 'NR == FNR && /^## / { experiment = $2; n = 0 }
      NR == FNR { in_table = /^\|/; next }
      replacing && /^\|/ { next }
      { print; replacing = $1 == "<!--" && (($2, $3) in tables) }
-     replacing { printf "%s", tables[$2, $3] }' "$data/output" "$page" >"$data/page"
-cp "$data/page" "$page"
-cp "$data/diffusion.svg" "$TOP/docs"
+     replacing { printf "%s", tables[$2, $3] }' "$scratch/output" "$page" >"$scratch/page"
+cp "$scratch/page" "$page"
+cp "$scratch/diffusion.svg" "$TOP/docs"

@@ -6,7 +6,6 @@
 . "$(dirname "$0")/../lib/charon.sh"
 . "$(dirname "$0")/../lib/install.sh"
 
-EXAMPLES=$TOP/strongswan/examples
 CHECK=(beside_charon left rc6-check strongswan)
 
 # remedy_guards LEFT RIGHT CHILD SOURCE: the examples, less any guard.
@@ -59,10 +58,22 @@ verdicts()
 	END
 }
 
+# stale_guard EDIT: charon has the guard as edited, and the file has the whole one again.
+stale_guard()
+{
+	start_examples site-a site-b
+	sed -i -E "/-guard/,$ $1" "$IPSEC_DIR/left/swanctl/conf.d/site-a.conf"
+	swan left --load-conns
+	cp "$EXAMPLES/site-a.conf" "$IPSEC_DIR/left/swanctl/conf.d"
+	assert_says '^note .*cannot tell whether .*site-b-guard' grep . < <("${CHECK[@]}")
+}
+
 esp_start "$@"
 require_guest
 xfrm_learn_rc6
 run_test "a site's guard is added by the remedy" remedy_guards site-a site-b net 10.1.0.1
 run_test "so is a road warrior's" remedy_guards road-warrior gateway office 10.3.0.1
 run_test "only a guard that holds is called ok" verdicts
+run_test "a stale guard for one port is not" stale_guard 's,remote_ts.*,&[6/80],'
+run_test "nor is one for a mark" stale_guard 's/mode = drop/&\nmark_out = 7/'
 ktap_finish

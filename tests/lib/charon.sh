@@ -7,7 +7,9 @@
 . "$(dirname "${BASH_SOURCE[0]}")/esp.sh"
 
 declare -gA SWANCTL_NAME=([cbc]=RC6_CBC [ctr]=RC6_CTR [gcm]=RC6_GCM_16)
+# The selftests take this link with them when they are installed.
 EXAMPLES=$HERE/examples
+[[ -d $EXAMPLES ]] || EXAMPLES=$HERE/../selftests/examples
 GCM_WITH_INTEGRITY="child 'net' cannot use RC6-GCM with an integrity algorithm"
 
 # proposal CIPHER KEY_BITS

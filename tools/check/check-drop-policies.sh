@@ -80,6 +80,16 @@ is_installed()
 	covers "${lists[0]:-}" "$(sed -E "$plain" <<<"$2")" && covers "${lists[1]:-}" "$(sed -E "$plain" <<<"$3")"
 }
 
+# may_be_narrower GUARD POLICIES: is_installed ignores ports, and swanctl shows no marks.
+may_be_narrower()
+{
+	local blocks
+
+	grep -xF -A 2 -- "$1, DROP" <<<"$2" | grep -qF '[' ||
+		! blocks=$(ip xfrm policy list action block 2>/dev/null) ||
+		grep -qwE 'mark|if_id|dev' <<<"$blocks"
+}
+
 # how_to_guard NAME LOCAL REMOTE
 how_to_guard()
 {
@@ -108,10 +118,13 @@ check_child()
 		fi
 	elif ! installed=$(ask_swanctl --list-pols --drop); then
 		report note "$name has the drop policy $guard, which holds only while charon runs"
-	elif is_installed "$guard" "$from" "$to" "$installed"; then
-		report ok "$name is guarded by the drop policy $guard"
-	else
+	elif ! is_installed "$guard" "$from" "$to" "$installed"; then
 		report WARN "charon has not installed the drop policy $guard for $from to $to" "run: swanctl --load-conns"
+	elif may_be_narrower "$guard" "$installed"; then
+		report note "cannot tell whether the ports or marks of the installed $guard cover $name" \
+			"if its file has changed, run: swanctl --load-conns"
+	else
+		report ok "$name is guarded by the drop policy $guard"
 	fi
 }
 
