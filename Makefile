@@ -69,7 +69,7 @@ bench: ## time RC6 beside its peers; QUICK=1, CSV=file, PLOT=file.svg, KERNEL=ru
 bench-disk: ## measure dm-crypt beside other ciphers; takes the same variables
 	@bench/disk/run.sh
 
-bench-ipsec: ## measure tunnels by packet size; takes the same variables
+bench-ipsec: ## measure tunnels by packet size; the same, or PEER=address for your own
 	@bench/ipsec/run.sh
 
 bench-model: ## model the vector code on CPUs that are not here, with llvm-mca

@@ -35,6 +35,14 @@ require_writable()
 	done
 }
 
+# choose_outputs TARGET: set csv and plot.
+choose_outputs()
+{
+	[[ -n ${CSV:-} && -n ${PLOT:-} ]] || mkdir -p "$TOP/build"
+	csv=${CSV:-$TOP/build/$1.csv} plot=${PLOT:-$TOP/build/$1.svg}
+	require_writable "$csv" "$plot"
+}
+
 # start_end_to_end TARGET: check the variables, and set kernel, csv, plot and scratch.
 start_end_to_end()
 {
@@ -42,9 +50,7 @@ start_end_to_end()
 	[[ $kernel =~ ^(uml|running)?$ ]] || die "KERNEL must be uml or running, not '$kernel'"
 	[[ $kernel != running ]] || ((EUID == 0)) || die "KERNEL=running needs root"
 	[[ $kernel == running ]] || require_x86_host "make $1, without KERNEL=running,"
-	[[ -n ${CSV:-} && -n ${PLOT:-} ]] || mkdir -p "$TOP/build"
-	csv=${CSV:-$TOP/build/$1.csv} plot=${PLOT:-$TOP/build/$1.svg}
-	require_writable "$csv" "$plot"
+	choose_outputs "$1"
 
 	"$TOP/scripts/host-tools.sh" bench plot
 	if [[ -z $kernel ]]; then

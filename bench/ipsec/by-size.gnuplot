@@ -1,10 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0
-# Usage: gnuplot -c by-size.gnuplot DATA PLOT.svg, with the data of ipsec_report.py
+# Usage: gnuplot -c by-size.gnuplot DATA PLOT.svg [WHERE], with the data of ipsec_report.py
+# or peer.py
 
 set terminal svg size 960,480 font "sans,12" background "white" noenhanced
 set output ARG2
 set datafile separator tab
-set title "ESP throughput, both ends on one core"
+set title "ESP throughput, " . (ARGC > 2 ? ARG3 : "both ends on one core")
 set xlabel "inner packet size in bytes"
 set ylabel "Mbit/s"
 set xrange [0:1450]

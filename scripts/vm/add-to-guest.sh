@@ -149,6 +149,12 @@ add_fio()
 	with_packages fio
 }
 
+add_python()
+{
+	with_packages gnuplot-nox make python3
+	ln -s gnuplot-nox "$root/usr/bin/gnuplot"
+}
+
 add_vectors()
 {
 	[[ -z ${VECTORS:-} ]] || install -D -m 644 -t "$root/vectors" "$VECTORS"/*.txt

@@ -45,7 +45,9 @@ build()
 	"$TOP/scripts/host-tools.sh" kernel
 	say "Building ${tree:-the $name kernel}; the first time takes 5 to 15 minutes (log: $dir/build.log)"
 	[[ ! -L $dir/build ]] || rm "$dir/build"
-	cat "${fragments[@]}" >"$dir/wanted.config"
+	# Of two lines about one option, the later counts.
+	cat "${fragments[@]}" | tac | awk '!match($0, /CONFIG_[A-Z0-9_]+/) ||
+		!seen[substr($0, RSTART, RLENGTH)]++' >"$dir/wanted.config"
 	logged "$dir/build.log" "${kmake[@]}" KCONFIG_ALLCONFIG="$dir/wanted.config" allnoconfig
 	# Options come and go between releases, so the user's tree may lack some.
 	if dropped=$(grep '^CONFIG_' "$dir/wanted.config" | grep -vxFf "$dir/build/.config" | xargs); then

@@ -34,7 +34,7 @@ prepare_uml()
 	cat /proc/cpuinfo >"$layer/host-cpuinfo"
 	# shellcheck disable=SC2206
 	boot=(env TMPDIR="$memory_folder" "$kernel/image" mem="${memory}M"
-	      rootfstype=hostfs rootflags="$initramfs" rw
+	      ncpus="$cpus" seccomp=auto rootfstype=hostfs rootflags="$initramfs" rw
 	      init=/init uml_dir="$run" con=null "con0=null,fd:3" $append)
 }
 

@@ -198,6 +198,13 @@ is_listening()
 	[[ -n $(on right ss -Hltn sport 5201) ]]
 }
 
+start_iperf_server()
+{
+	nsenter --net="/run/netns/${NETNS[right]}" iperf3 --server >/dev/null &
+	defer stop_process $!
+	wait_until is_listening
+}
+
 # With sendfile(), so that the data is in pages that ESP must not write to.
 check_tcp()
 {
@@ -208,9 +215,7 @@ check_tcp()
 	on right ethtool -K wan gro on
 	features=$(on left ethtool -k wan)
 	[[ $features == *"tcp-segmentation-offload: on"* ]] || fail "no offload: $features"
-	nsenter --net="/run/netns/${NETNS[right]}" iperf3 --server --one-off &
-	defer stop_process $!
-	wait_until is_listening
+	start_iperf_server
 	capture timeout 120 iperf3 --client "$(address right)" --bind "$(address left)" \
 		--zerocopy --bytes 2M --window 128K
 	assert_no_plaintext

@@ -205,7 +205,9 @@ ipsec_conf_without_vendor_id()
 ikev1()
 {
 	CONNECTION='version = 1' ipsec_prepare rc6_256ctr-sha256
-	assert_fails NO_PROP ipsec_initiate
+	ipsec_initiate || true
+	! grep -q 'IKE version 1 not supported' "$IPSEC_DIR/left/log" || skip "this charon has no IKEv1"
+	assert_logged left NO_PROP
 	assert_logged right 'received proposals: ESP:IDEA_CBC'
 	assert_no_sas
 }
