@@ -20,6 +20,20 @@ uml_memory_folder()
 	die "User-Mode Linux cannot start: /dev/shm, ${TMPDIR:-/tmp} and the cache are all noexec"
 }
 
+# UML and its processes take turns, which is quicker on one CPU. Take one that no other UML has.
+pin_uml()
+{
+	local cpu fd
+
+	for cpu in $(python3 -c 'import os; print(*os.sched_getaffinity(0))'); do
+		exec {fd}>"$CACHE/run/cpu$cpu.lock"
+		if flock -n "$fd"; then
+			boot=(taskset -c "$cpu" "${boot[@]}")
+			return
+		fi
+	done
+}
+
 prepare_uml()
 {
 	local memory_folder
@@ -36,6 +50,7 @@ prepare_uml()
 	boot=(env TMPDIR="$memory_folder" "$kernel/image" mem="${memory}M"
 	      ncpus="$cpus" seccomp=auto rootfstype=hostfs rootflags="$initramfs" rw
 	      init=/init uml_dir="$run" con=null "con0=null,fd:3" $append)
+	[[ -z ${RC6_WORKERS:-} ]] || ((cpus > 1)) || pin_uml
 }
 
 pack_initramfs()
