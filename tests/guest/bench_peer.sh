@@ -17,7 +17,7 @@ start_sites()
 {
 	local side here there
 	local -A connection=([left]=site-b [right]=site-a) child=([left]=aes [right]=net)
-	local -A proposals=([left]=aes256gcm16 [right]=rc6_256gcm16-x25519,aes256gcm16)
+	local -A proposals=([left]=aes256gcm16 [right]='rc6_256gcm16-x25519, aes256gcm16')
 
 	start_examples site-a site-b
 	for side in left right; do
@@ -43,9 +43,9 @@ tunnels()
 	local side
 
 	for side in left right; do
-		swan $side --list-sas | sed -nE 's/^([^ ].*IKEv2).*/\1/p'
-		on $side ip xfrm state | grep -o 'spi 0x[0-9a-f]*' || true
-		on $side ip xfrm policy | sort
+		swan "$side" --list-sas | sed -nE 's/^([^ ].*IKEv2).*/\1/p'
+		on "$side" ip xfrm state | grep -o 'spi 0x[0-9a-f]*' || true
+		on "$side" ip xfrm policy | sort
 	done
 }
 
@@ -80,8 +80,8 @@ compares_children()
 		)best_pps,loss_percent,cpu_percent,transform" "$(head -n 1 "$IPSEC_DIR/csv")"
 	# shellcheck disable=SC2016
 	for size in 44 64 128 342 560 1024 1400 tcp; do
-		row site-b/net $size '$12 == "RC6_GCM_16-288" && $8 ~ /rc6-'"$(expected_backend)/"
-		row site-b/aes $size '$12 == "AES_GCM_16-256" && $8 ~ /aes/ && $7 > 0 && $7 < 4.5'
+		row site-b/net "$size" '$12 == "RC6_GCM_16-288" && $8 ~ /rc6-'"$(expected_backend)/"
+		row site-b/aes "$size" '$12 == "AES_GCM_16-256" && $8 ~ /aes/ && $7 > 0 && $7 < 4.5'
 	done
 	# shellcheck disable=SC2016
 	row site-b/net 1400 '($7 - $4 * 1400 * 8e-6) ^ 2 < 0.01 && $10 > 0 && $10 < 100 && $11 > 0'
@@ -115,11 +115,11 @@ traffic_outside_the_child()
 	ipsec_initiate
 	# These are UDP and TCP.
 	for protocol in 17 6; do
-		on left ip xfrm policy add dst 10.2.0.1 proto $protocol dir out priority 1
-		on right ip xfrm policy add dst 10.2.0.1 proto $protocol dir in priority 1
+		on left ip xfrm policy add dst 10.2.0.1 proto "$protocol" dir out priority 1
+		on right ip xfrm policy add dst 10.2.0.1 proto "$protocol" dir in priority 1
 		refused 'the ESP SAs of site-b/net counted .* perhaps in the clear' PEER=10.2.0.1
-		on left ip xfrm policy delete dst 10.2.0.1 proto $protocol dir out
-		on right ip xfrm policy delete dst 10.2.0.1 proto $protocol dir in
+		on left ip xfrm policy delete dst 10.2.0.1 proto "$protocol" dir out
+		on right ip xfrm policy delete dst 10.2.0.1 proto "$protocol" dir in
 	done
 	# Of two children for the same networks, the newer takes the traffic.
 	swan left --initiate --child aes
@@ -150,8 +150,8 @@ interrupted()
 	wait_until grep -q 'Round 1' "$IPSEC_DIR/output"
 	wait_until pgrep -f 'iperf3 .*--time'
 	pkill -TERM -f '^make .*bench-ipsec'
-	wait $job || status=$?
-	assert_equal status 143 $status
+	wait "$job" || status=$?
+	assert_equal status 143 "$status"
 }
 
 interrupt_leaves_nothing()
