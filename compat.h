@@ -1,8 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/*
- * Every difference between the places where this code is built: Linux 6.1 and
- * later, User-Mode Linux, and user space.
- */
+/* Every difference between the kernels, and other places, where this code is built. */
 #ifndef _RC6_COMPAT_H
 #define _RC6_COMPAT_H
 
@@ -22,7 +19,7 @@
 #include <linux/unaligned.h>
 #endif
 
-#ifdef CONFIG_X86_64
+#ifdef CONFIG_CRYPTO_RC6_X86
 #include <asm/cpufeature.h>
 #include <asm/fpu/api.h>
 #include <asm/simd.h>
@@ -33,7 +30,7 @@
 #define cpu_has_xfeatures(...)	true
 #define may_use_simd()		irq_fpu_usable()
 #endif
-#endif /* CONFIG_X86_64 */
+#endif /* CONFIG_CRYPTO_RC6_X86 */
 
 #ifdef CONFIG_CRYPTO_RC6_NEON
 #include <asm/neon.h>

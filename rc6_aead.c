@@ -224,11 +224,10 @@ static int mode##_decrypt_##suffix(struct aead_request *req)			\
 	return mode##_crypt(req, GCM_DECRYPT, backend);				\
 }
 
-#define DEFINE_BOTH_MODES(suffix, backend, ...)					\
-	DEFINE_HANDLERS(gcm, suffix, backend)					\
-	DEFINE_HANDLERS(rfc4106, suffix, backend)
-
-RC6_FOR_EACH_GCM_BACKEND(DEFINE_BOTH_MODES)
+DEFINE_HANDLERS(gcm, avx2, RC6_AVX2)
+DEFINE_HANDLERS(gcm, avx512, RC6_AVX512)
+DEFINE_HANDLERS(rfc4106, avx2, RC6_AVX2)
+DEFINE_HANDLERS(rfc4106, avx512, RC6_AVX512)
 
 #define RC6_AEAD(mode, suffix)							\
 	.base.cra_blocksize	= 1,						\
@@ -240,7 +239,7 @@ RC6_FOR_EACH_GCM_BACKEND(DEFINE_BOTH_MODES)
 	.encrypt		= mode##_encrypt_##suffix,			\
 	.decrypt		= mode##_decrypt_##suffix
 
-#define RC6_AEADS(suffix, backend, ...)						\
+#define RC6_AEADS(suffix, backend)						\
 [backend] = {									\
 	{									\
 		RC6_AEAD(gcm, suffix),						\
@@ -257,10 +256,14 @@ RC6_FOR_EACH_GCM_BACKEND(DEFINE_BOTH_MODES)
 		.base.cra_ctxsize	= sizeof(struct rc6_rfc4106_ctx),	\
 		.ivsize			= GCM_RFC4106_IV_SIZE,			\
 	},									\
-},
+}
 
 /* The priorities here are relative. Registration adds the back end's own. */
-static struct aead_alg algs[RC6_BACKEND_COUNT][2] = { RC6_FOR_EACH_GCM_BACKEND(RC6_AEADS) };
+static struct aead_alg algs[RC6_BACKEND_COUNT][2] = {
+	RC6_AEADS(avx2, RC6_AVX2),
+	RC6_AEADS(avx512, RC6_AVX512),
+};
+
 static int registered[RC6_BACKEND_COUNT];
 
 int __init rc6_register_aeads(void)

@@ -68,7 +68,8 @@ static noinline void clmul_sum(u64 *sum, const u64 *a, const u64 (*b)[2], int wo
 #pragma GCC unroll 4
 	for (i = 0; i < 4; i++) {
 		low ^= (columns[i][0] & (EVERY_FOURTH_BIT << i)) ^ (by_low_bit[i] << i);
-		high ^= (columns[i][1] & (EVERY_FOURTH_BIT << i)) ^ (by_low_bit[i] >> 1 >> (63 - i));
+		high ^= (columns[i][1] & (EVERY_FOURTH_BIT << i)) ^
+			(by_low_bit[i] >> 1 >> (63 - i));
 	}
 	sum[0] = low;
 	sum[1] = high;

@@ -68,16 +68,6 @@ MODULE_LICENSE("GPL");
  * One module answers to every name: once the kernel has built a mode from a
  * template, it never looks for a module with a faster one.
  */
-#define MODE_ALIASES(suffix, ...)			\
-	MODULE_ALIAS_CRYPTO("rc6-" #suffix);		\
-	MODULE_ALIAS_CRYPTO("ecb-rc6-" #suffix);	\
-	MODULE_ALIAS_CRYPTO("cbc-rc6-" #suffix);	\
-	MODULE_ALIAS_CRYPTO("ctr-rc6-" #suffix);	\
-	MODULE_ALIAS_CRYPTO("xts-rc6-" #suffix);
-#define GCM_ALIASES(suffix, ...)			\
-	MODULE_ALIAS_CRYPTO("gcm-rc6-" #suffix);	\
-	MODULE_ALIAS_CRYPTO("rfc4106-gcm-rc6-" #suffix);
-
 MODULE_ALIAS_CRYPTO("rc6");
 MODULE_ALIAS_CRYPTO("ecb(rc6)");
 MODULE_ALIAS_CRYPTO("cbc(rc6)");
@@ -85,5 +75,31 @@ MODULE_ALIAS_CRYPTO("ctr(rc6)");
 MODULE_ALIAS_CRYPTO("xts(rc6)");
 MODULE_ALIAS_CRYPTO("gcm(rc6)");
 MODULE_ALIAS_CRYPTO("rfc4106(gcm(rc6))");
-RC6_FOR_EACH_BACKEND(MODE_ALIASES)
-RC6_FOR_EACH_GCM_BACKEND(GCM_ALIASES)
+
+MODULE_ALIAS_CRYPTO("rc6-generic");
+MODULE_ALIAS_CRYPTO("ecb-rc6-generic");
+MODULE_ALIAS_CRYPTO("cbc-rc6-generic");
+MODULE_ALIAS_CRYPTO("ctr-rc6-generic");
+MODULE_ALIAS_CRYPTO("xts-rc6-generic");
+
+MODULE_ALIAS_CRYPTO("rc6-avx2");
+MODULE_ALIAS_CRYPTO("ecb-rc6-avx2");
+MODULE_ALIAS_CRYPTO("cbc-rc6-avx2");
+MODULE_ALIAS_CRYPTO("ctr-rc6-avx2");
+MODULE_ALIAS_CRYPTO("xts-rc6-avx2");
+MODULE_ALIAS_CRYPTO("gcm-rc6-avx2");
+MODULE_ALIAS_CRYPTO("rfc4106-gcm-rc6-avx2");
+
+MODULE_ALIAS_CRYPTO("rc6-avx512");
+MODULE_ALIAS_CRYPTO("ecb-rc6-avx512");
+MODULE_ALIAS_CRYPTO("cbc-rc6-avx512");
+MODULE_ALIAS_CRYPTO("ctr-rc6-avx512");
+MODULE_ALIAS_CRYPTO("xts-rc6-avx512");
+MODULE_ALIAS_CRYPTO("gcm-rc6-avx512");
+MODULE_ALIAS_CRYPTO("rfc4106-gcm-rc6-avx512");
+
+MODULE_ALIAS_CRYPTO("rc6-neon");
+MODULE_ALIAS_CRYPTO("ecb-rc6-neon");
+MODULE_ALIAS_CRYPTO("cbc-rc6-neon");
+MODULE_ALIAS_CRYPTO("ctr-rc6-neon");
+MODULE_ALIAS_CRYPTO("xts-rc6-neon");

@@ -2,7 +2,7 @@
 /*
  * Known answers, run at load and before anything is registered.
  *
- * The kernel's testmgr has no RC6 vectors, so it tests nothing. These call the
+ * The kernel's testmgr may be turned off, or have no RC6 vectors. These call the
  * modes directly, because allocating a transform from our own init function
  * would wait for this module to finish loading.
  */
@@ -156,7 +156,7 @@ static int __init test_backend(struct workspace *w, enum rc6_backend backend)
 		return 0;
 
 	pr_err("refusing to load: the %s self-test failed in the %s code\n", failed,
-	       rc6_backend_label(backend));
+	       rc6_backend_info(backend)->label);
 	return -ELIBBAD;
 }
 

@@ -166,15 +166,37 @@ static int mode##_##suffix(struct skcipher_request *req)			\
 	return request(req, mode, backend);					\
 }
 
-#define DEFINE_HANDLERS(suffix, backend, ...)					\
-	DEFINE_HANDLER(rc6_encrypt_ecb, whole_blocks_request, suffix, backend)	\
-	DEFINE_HANDLER(rc6_decrypt_ecb, whole_blocks_request, suffix, backend)	\
-	DEFINE_HANDLER(rc6_decrypt_cbc, whole_blocks_request, suffix, backend)	\
-	DEFINE_HANDLER(rc6_crypt_ctr, any_length_request, suffix, backend)	\
-	DEFINE_HANDLER(rc6_encrypt_xts, xts_request, suffix, backend)		\
-	DEFINE_HANDLER(rc6_decrypt_xts, xts_request, suffix, backend)
+DEFINE_HANDLER(rc6_encrypt_ecb, whole_blocks_request, generic, RC6_GENERIC)
+DEFINE_HANDLER(rc6_decrypt_ecb, whole_blocks_request, generic, RC6_GENERIC)
+DEFINE_HANDLER(rc6_decrypt_cbc, whole_blocks_request, generic, RC6_GENERIC)
+DEFINE_HANDLER(rc6_crypt_ctr, any_length_request, generic, RC6_GENERIC)
+DEFINE_HANDLER(rc6_encrypt_xts, xts_request, generic, RC6_GENERIC)
+DEFINE_HANDLER(rc6_decrypt_xts, xts_request, generic, RC6_GENERIC)
 
-RC6_FOR_EACH_BACKEND(DEFINE_HANDLERS)
+#ifdef CONFIG_CRYPTO_RC6_X86
+DEFINE_HANDLER(rc6_encrypt_ecb, whole_blocks_request, avx2, RC6_AVX2)
+DEFINE_HANDLER(rc6_decrypt_ecb, whole_blocks_request, avx2, RC6_AVX2)
+DEFINE_HANDLER(rc6_decrypt_cbc, whole_blocks_request, avx2, RC6_AVX2)
+DEFINE_HANDLER(rc6_crypt_ctr, any_length_request, avx2, RC6_AVX2)
+DEFINE_HANDLER(rc6_encrypt_xts, xts_request, avx2, RC6_AVX2)
+DEFINE_HANDLER(rc6_decrypt_xts, xts_request, avx2, RC6_AVX2)
+
+DEFINE_HANDLER(rc6_encrypt_ecb, whole_blocks_request, avx512, RC6_AVX512)
+DEFINE_HANDLER(rc6_decrypt_ecb, whole_blocks_request, avx512, RC6_AVX512)
+DEFINE_HANDLER(rc6_decrypt_cbc, whole_blocks_request, avx512, RC6_AVX512)
+DEFINE_HANDLER(rc6_crypt_ctr, any_length_request, avx512, RC6_AVX512)
+DEFINE_HANDLER(rc6_encrypt_xts, xts_request, avx512, RC6_AVX512)
+DEFINE_HANDLER(rc6_decrypt_xts, xts_request, avx512, RC6_AVX512)
+#endif
+
+#ifdef CONFIG_CRYPTO_RC6_NEON
+DEFINE_HANDLER(rc6_encrypt_ecb, whole_blocks_request, neon, RC6_NEON)
+DEFINE_HANDLER(rc6_decrypt_ecb, whole_blocks_request, neon, RC6_NEON)
+DEFINE_HANDLER(rc6_decrypt_cbc, whole_blocks_request, neon, RC6_NEON)
+DEFINE_HANDLER(rc6_crypt_ctr, any_length_request, neon, RC6_NEON)
+DEFINE_HANDLER(rc6_encrypt_xts, xts_request, neon, RC6_NEON)
+DEFINE_HANDLER(rc6_decrypt_xts, xts_request, neon, RC6_NEON)
+#endif
 
 /* In CBC encryption each block waits for the last, so every driver uses scalar code. */
 DEFINE_HANDLER(rc6_encrypt_cbc, whole_blocks_request, generic, RC6_GENERIC)
@@ -187,7 +209,7 @@ DEFINE_HANDLER(rc6_encrypt_cbc, whole_blocks_request, generic, RC6_GENERIC)
 	.min_keysize		= (nkeys) * RC6_MIN_KEY_SIZE,			\
 	.max_keysize		= (nkeys) * RC6_MAX_KEY_SIZE
 
-#define RC6_SKCIPHERS(suffix, backend, ...)					\
+#define RC6_SKCIPHERS(suffix, backend)						\
 [backend] = {									\
 	{									\
 		RC6_SKCIPHER(ecb, suffix, struct rc6_ctx, 1),			\
@@ -219,10 +241,20 @@ DEFINE_HANDLER(rc6_encrypt_cbc, whole_blocks_request, generic, RC6_GENERIC)
 		.encrypt		= rc6_encrypt_xts_##suffix,		\
 		.decrypt		= rc6_decrypt_xts_##suffix,		\
 	},									\
-},
+}
 
 /* The priorities here are relative. Registration adds the back end's own. */
-static struct skcipher_alg algs[][4] = { RC6_FOR_EACH_BACKEND(RC6_SKCIPHERS) };
+static struct skcipher_alg algs[RC6_BACKEND_COUNT][4] = {
+	RC6_SKCIPHERS(generic, RC6_GENERIC),
+#ifdef CONFIG_CRYPTO_RC6_X86
+	RC6_SKCIPHERS(avx2, RC6_AVX2),
+	RC6_SKCIPHERS(avx512, RC6_AVX512),
+#endif
+#ifdef CONFIG_CRYPTO_RC6_NEON
+	RC6_SKCIPHERS(neon, RC6_NEON),
+#endif
+};
+
 static int registered[RC6_BACKEND_COUNT];
 
 int __init rc6_register_skciphers(void)

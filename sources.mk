@@ -21,6 +21,8 @@ rc6_x86_flags = \
 rc6_glue := rc6_main.c rc6_selftest.c rc6_cipher.c rc6_skcipher.c
 rc6_glue_gcm := rc6_aead.c
 
+rc6_kunit := $(filter-out %.mod.c,$(call rc6_find,tests/kunit/*.c))
+
 rc6_headers := $(call rc6_find,*.h rc6-asm/*.h rc6-asm/*/*.h)
 
 ifeq ($(notdir $(firstword $(MAKEFILE_LIST))),sources.mk)

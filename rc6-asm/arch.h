@@ -20,12 +20,7 @@ typedef asmlinkage void rc6_asm_ecb_fn(const struct rc6_ctx *key, u8 *dst, const
 typedef asmlinkage void rc6_asm_iv_fn(const struct rc6_ctx *key, u8 *dst, const u8 *src,
 				      unsigned int len, u8 *iv);
 
-#define RC6_DECLARE_ASSEMBLY(suffix)						\
-	rc6_asm_ecb_fn rc6_##suffix##_ecb_encrypt, rc6_##suffix##_ecb_decrypt;	\
-	rc6_asm_iv_fn rc6_##suffix##_cbc_decrypt, rc6_##suffix##_ctr32,		\
-		      rc6_##suffix##_xts_encrypt, rc6_##suffix##_xts_decrypt
-
-#if defined(CONFIG_X86_64)
+#if defined(CONFIG_CRYPTO_RC6_X86)
 #include "x86/arch.h"
 #elif defined(CONFIG_CRYPTO_RC6_NEON)
 #include "arm64/arch.h"
@@ -60,7 +55,7 @@ static inline void rc6_vector_unit_give_back(struct rc6_vector_unit *unit) { }
 #endif
 
 /* Only x86-64 has a GHASH in assembly. */
-#ifndef CONFIG_X86_64
+#ifndef CONFIG_CRYPTO_RC6_X86
 
 /* The implementations of GHASH, slowest first. A CPU can run all up to its best. */
 enum rc6_ghash_impl { RC6_GHASH_GENERIC };

@@ -20,10 +20,49 @@ selftests=$tree/tools/testing/selftests
 [[ ! -e $selftests/rc6 || ( -f $selftests/rc6/dm_crypt.sh && ! -L $selftests/rc6/lib ) ]] ||
 	die "$selftests/rc6 was not made by this script; move it away"
 
-# Compare files by content, so that the kernel does not rebuild unchanged ones.
+# copy FROM TO PATTERN...: those files. They are compared by content, so that the kernel does
+# not rebuild unchanged ones. What an earlier graft left goes, but not what a build made.
 copy()
 {
-	rsync --recursive --copy-links --checksum --perms --prune-empty-dirs --delete "$@"
+	printf '/%s\n' "${@:3}" |
+		rsync --recursive --copy-links --checksum --perms --prune-empty-dirs --delete \
+		      --exclude='*.mod.c' --filter={'risk *.[chS]','risk *.sh','risk volumes/*'} \
+		      --filter={'risk Kbuild','risk sources.mk'} \
+		      --include-from=- --include='*/' --exclude='*' "$1/" "$2"
+}
+
+# sources EXPRESSION: what make gives for it in sources.mk.
+sources()
+{
+	make -s -C "$TOP" -f sources.mk --eval "answer: ; @:\$(info $1)" answer
+}
+
+# objects VARIABLE LIST...: makefile lines that add the objects of those lists of sources.mk.
+objects()
+{
+	local list
+
+	for list in "${@:2}"; do
+		sources "\$(call rc6_objects,\$($list))" | xargs printf "$1 += %s\n"
+	done
+}
+
+# "make series" leaves out each paragraph until the patch that adds its option.
+# shellcheck disable=SC2016
+print_makefile()
+{
+	printf '%s\n' '# SPDX-License-Identifier: GPL-2.0' '' 'obj-$(CONFIG_CRYPTO_RC6) += rc6.o'
+	objects rc6-y rc6_glue rc6_core
+	echo
+	objects 'rc6-$(CONFIG_CRYPTO_RC6_X86)' rc6_core_x86
+	objects 'rc6-$(CONFIG_CRYPTO_RC6_GCM)' rc6_glue_gcm rc6_core_gcm
+	echo 'ifdef CONFIG_CRYPTO_RC6_X86'
+	sources '$(value rc6_x86_flags)' | sed 's/^ */rc6_flags := /; s/) \$(call/) \\\n\t     $(call/'
+	printf '%s\n' {cc,as}'flags-y += $(rc6_flags)' endif ''
+	objects 'rc6-$(CONFIG_CRYPTO_RC6_NEON)' rc6_core_arm64
+	printf '%s\n' '' 'obj-$(CONFIG_CRYPTO_RC6_KUNIT_TEST) += tests/kunit/rc6_kunit.o'
+	objects tests/kunit/rc6_kunit-y rc6_kunit
+	sed -n '/^# The model is not/,$p' "$TOP/Kbuild"
 }
 
 # add_line FILE SED-COMMAND LINE: unless the file has the line already.
@@ -33,14 +72,19 @@ add_line()
 	grep -qxF "$3" "$1" || die "found no place in $1 for: $3"
 }
 
-# This copies the wanted files and their folders, and removes any that are gone.
-{
-	make -s -C "$TOP" -f sources.mk list
-	printf '%s\n' Kconfig .kunitconfig 'tests/kunit/*.[ch]'
-} | sed 's|^|/|' |
-	copy --exclude='*.mod.c' --filter='risk *.[chS]' --include-from=- --include='*/' \
-	     --exclude='*' "$TOP/" "$tree/crypto/rc6"
-copy "$TOP/tests/selftests/" "$selftests/rc6"
+# In a tree, patches/linux-xfrm-rc6.patch does the job of rc6_xfrm.
+mapfile -t files < <(make -s -C "$TOP" -f sources.mk list | grep -vxE 'Kbuild|sources.mk|rc6_xfrm.c')
+copy "$TOP" "$tree/crypto/rc6" "${files[@]}" Kconfig .kunitconfig 'tests/kunit/*.[ch]'
+makefile=$(print_makefile)
+cmp -s - "$tree/crypto/rc6/Makefile" <<<"$makefile" || echo "$makefile" >"$tree/crypto/rc6/Makefile"
+
+# Left out are the tests that need rc6_xfrm, a patched strongSwan or the kept volumes.
+copy "$TOP/tests/selftests" "$selftests/rc6" Makefile config settings .gitignore 'examples/*' \
+	{dm_crypt,dm_modes,every_length,luks,module,reencrypt,reload,stress,templates}.sh \
+	{strongswan,strongswan_safety,xfrm}.sh \
+	lib/{assert,charon,disks,drivers,esp,ipsec,ktap,proc-crypto}.sh \
+	lib/{cycle_module,decrypt_sectors,esp_decrypt,make_vectors,run_vectors}.c \
+	lib/{seeded_bytes,watch_ymm,wire}.c lib/{hex,'oracle*',random,sha256,vector}.h
 
 add_line "$tree/crypto/Kconfig" '/^config CRYPTO_SEED$/i' 'source "crypto/rc6/Kconfig"'
 # shellcheck disable=SC2016

@@ -7,11 +7,6 @@
 . "$(dirname "$0")/cache.sh"
 cd "$TOP"
 
-# checkpatch takes every macro for an expression or a statement. Those that are
-# expanded once for each back end make definitions and table rows instead.
-BACKEND_LIST='RC6_FOR_EACH_(GCM_)?BACKEND|RC6_DECLARE_ASSEMBLY'
-MACRO_SHAPES=COMPLEX_MACRO,MULTISTATEMENT_MACRO_USE_DO_WHILE,TRAILING_SEMICOLON,MACRO_ARG_UNUSED
-
 files()
 {
 	git ls-files --cached --others --exclude-standard "$@"
@@ -29,10 +24,9 @@ lint_checkpatch()
 			'*/scripts/'{checkpatch.pl,spelling.txt,const_structs.checkpatch}
 		mark_current "$dir" 6.12
 	fi
-	files '*.[chS]' | xargs grep -LE "$BACKEND_LIST" |
-		xargs -n 8 -P "$(nproc)" "$dir/checkpatch.pl" --file
-	files '*.[chS]' | xargs grep -lE "$BACKEND_LIST" |
-		xargs "$dir/checkpatch.pl" --file --ignore "$MACRO_SHAPES"
+	files '*.[chS]' | grep -v '/arch\.h$' | xargs -n 8 -P "$(nproc)" "$dir/checkpatch.pl" --file
+	# Each architecture defines the same macros, and needs only some of their arguments.
+	files '*/arch.h' | xargs "$dir/checkpatch.pl" --file --ignore MACRO_ARG_UNUSED
 }
 
 lint_sparse()

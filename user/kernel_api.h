@@ -11,7 +11,7 @@
 #include <string.h>
 
 #ifdef __x86_64__
-#define CONFIG_X86_64 1
+#define CONFIG_CRYPTO_RC6_X86 1
 #endif
 
 #ifdef __AARCH64EL__

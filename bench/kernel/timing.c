@@ -31,13 +31,9 @@
 
 static const unsigned int sizes[] = { 16, 64, 128, 144, 256, 512, 1424, 4096, MAX_BYTES };
 
-#define ENTRIES(mode, driver, suffix, backend)				\
-	{ "kernel-rc6-" #suffix, mode, driver "-rc6-" #suffix, backend },	\
-	{ "kernel-bare-rc6-" #suffix, mode, NULL, backend },
-#define CBC_ENTRIES(suffix, backend, ...)	ENTRIES(MODE_CBC, "cbc", suffix, backend)
-#define CTR_ENTRIES(suffix, backend, ...)	ENTRIES(MODE_CTR, "ctr", suffix, backend)
-#define XTS_ENTRIES(suffix, backend, ...)	ENTRIES(MODE_XTS, "xts", suffix, backend)
-#define GCM_ENTRIES(suffix, backend, ...)	ENTRIES(MODE_GCM, "gcm", suffix, backend)
+#define DRIVER(mode, prefix, suffix, backend)	\
+	{ "kernel-rc6-" #suffix, mode, prefix "-rc6-" #suffix, backend }
+#define BARE(mode, suffix, backend)	{ "kernel-bare-rc6-" #suffix, mode, NULL, backend }
 
 /* The first for each mode gives the answers that the others must match. */
 static const struct entry {
@@ -47,13 +43,23 @@ static const struct entry {
 	enum rc6_backend backend;
 } entries[] = {
 	{ "kernel-template-rc6", MODE_CBC, "cbc(rc6-generic)" },
-	RC6_FOR_EACH_BACKEND(CBC_ENTRIES)
+	DRIVER(MODE_CBC, "cbc", generic, RC6_GENERIC), BARE(MODE_CBC, generic, RC6_GENERIC),
+	DRIVER(MODE_CBC, "cbc", avx2, RC6_AVX2), BARE(MODE_CBC, avx2, RC6_AVX2),
+	DRIVER(MODE_CBC, "cbc", avx512, RC6_AVX512), BARE(MODE_CBC, avx512, RC6_AVX512),
+	DRIVER(MODE_CBC, "cbc", neon, RC6_NEON), BARE(MODE_CBC, neon, RC6_NEON),
 	{ "kernel-template-rc6", MODE_CTR, "ctr(rc6-generic)" },
-	RC6_FOR_EACH_BACKEND(CTR_ENTRIES)
+	DRIVER(MODE_CTR, "ctr", generic, RC6_GENERIC), BARE(MODE_CTR, generic, RC6_GENERIC),
+	DRIVER(MODE_CTR, "ctr", avx2, RC6_AVX2), BARE(MODE_CTR, avx2, RC6_AVX2),
+	DRIVER(MODE_CTR, "ctr", avx512, RC6_AVX512), BARE(MODE_CTR, avx512, RC6_AVX512),
+	DRIVER(MODE_CTR, "ctr", neon, RC6_NEON), BARE(MODE_CTR, neon, RC6_NEON),
 	{ "kernel-template-rc6", MODE_XTS, "xts(ecb(rc6-generic))" },
-	RC6_FOR_EACH_BACKEND(XTS_ENTRIES)
+	DRIVER(MODE_XTS, "xts", generic, RC6_GENERIC), BARE(MODE_XTS, generic, RC6_GENERIC),
+	DRIVER(MODE_XTS, "xts", avx2, RC6_AVX2), BARE(MODE_XTS, avx2, RC6_AVX2),
+	DRIVER(MODE_XTS, "xts", avx512, RC6_AVX512), BARE(MODE_XTS, avx512, RC6_AVX512),
+	DRIVER(MODE_XTS, "xts", neon, RC6_NEON), BARE(MODE_XTS, neon, RC6_NEON),
 	{ "kernel-template-rc6", MODE_GCM, "gcm_base(ctr(rc6-generic)," RC6_PORTABLE_GHASH ")" },
-	RC6_FOR_EACH_GCM_BACKEND(GCM_ENTRIES)
+	DRIVER(MODE_GCM, "gcm", avx2, RC6_AVX2), BARE(MODE_GCM, avx2, RC6_AVX2),
+	DRIVER(MODE_GCM, "gcm", avx512, RC6_AVX512), BARE(MODE_GCM, avx512, RC6_AVX512),
 };
 
 struct contest {

@@ -65,19 +65,20 @@ static void enter_driver(const char *name, enum rc6_backend backend, enum mode l
 	enter(name, MODE_SETKEY, false, run_setkey, &scratch_key);
 }
 
-#define CONTESTANT_NAME(suffix, ...)	"rc6-" #suffix,
-
 void enter_shipped(void)
 {
-	static const char * const names[] = { RC6_FOR_EACH_BACKEND(CONTESTANT_NAME) };
+	static char names[RC6_BACKEND_COUNT][16];
 	enum rc6_backend backend;
 
 	rc6_gcm_set_key(&key, bench_key, BENCH_KEY_SIZE);
 	rc6_expand_key(&tweak_key, bench_key + BENCH_KEY_SIZE, BENCH_KEY_SIZE);
 
 	/* The portable GCM has no driver, but the others fall back on it. */
-	rc6_for_each_usable_backend(backend)
+	rc6_for_each_usable_backend(backend) {
+		snprintf(names[backend], sizeof(names[0]), "rc6-%s",
+			 rc6_backend_info(backend)->suffix);
 		enter_driver(names[backend], backend,
 			     backend == RC6_GENERIC || rc6_backend_has_gcm(backend) ? MODE_GCM :
 										      MODE_XTS);
+	}
 }

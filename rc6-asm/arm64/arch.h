@@ -9,7 +9,9 @@
  */
 #define ARM64_NEON_MIN_BLOCKS	8
 
-RC6_DECLARE_ASSEMBLY(neon);
+rc6_asm_ecb_fn rc6_neon_ecb_encrypt, rc6_neon_ecb_decrypt;
+rc6_asm_iv_fn rc6_neon_cbc_decrypt, rc6_neon_ctr32;
+rc6_asm_iv_fn rc6_neon_xts_encrypt, rc6_neon_xts_decrypt;
 
 static inline bool rc6_arch_has_backend(enum rc6_backend backend)
 {

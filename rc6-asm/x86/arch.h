@@ -29,8 +29,13 @@
 #define X86_SCALAR_BLOCKS	2
 #define X86_AVX2_GROUP_BYTES	(8 * RC6_BLOCK_SIZE)
 
-RC6_DECLARE_ASSEMBLY(avx2);
-RC6_DECLARE_ASSEMBLY(avx512);
+rc6_asm_ecb_fn rc6_avx2_ecb_encrypt, rc6_avx2_ecb_decrypt;
+rc6_asm_iv_fn rc6_avx2_cbc_decrypt, rc6_avx2_ctr32;
+rc6_asm_iv_fn rc6_avx2_xts_encrypt, rc6_avx2_xts_decrypt;
+
+rc6_asm_ecb_fn rc6_avx512_ecb_encrypt, rc6_avx512_ecb_decrypt;
+rc6_asm_iv_fn rc6_avx512_cbc_decrypt, rc6_avx512_ctr32;
+rc6_asm_iv_fn rc6_avx512_xts_encrypt, rc6_avx512_xts_decrypt;
 
 static inline bool rc6_arch_has_backend(enum rc6_backend backend)
 {

@@ -26,7 +26,7 @@ make_for_guest()
 # The tests' helper programs are static, so they run in any userland.
 add_helpers()
 {
-	make_for_guest -C "$TOP/tests/selftests" -j"$(nproc)" OUTPUT="$build"
+	make_for_guest -C "$TOP/tests/selftests" -j"$(nproc)" OUTPUT="$build" ORACLE=libtomcrypt
 	install -D -t "$root/usr/local/bin" "$build"/*
 }
 
@@ -169,8 +169,8 @@ add_kselftest()
 	rm -rf "$build"
 	mkdir "$build"
 	(cd "$kernel/source" && cp -r --parents -t "$build" scripts/subarch.include tools/scripts \
-		$selftests/{Makefile,lib.mk,run_kselftest.sh,kselftest{,.h,_harness.h}})
-	cp -rL "$TOP/tests/selftests" "$build/$selftests/rc6"
+		crypto/{Kconfig,Makefile,api.c} $selftests/{Makefile,lib.mk,run_kselftest.sh,kselftest{,.h,_harness.h}})
+	"$TOP/scripts/graft.sh" "$build"
 	logged "$build.log" make -C "$build/$selftests" TARGETS=rc6 FORCE_TARGETS=1 install \
 		INSTALL_PATH="$root/kselftest"
 }

@@ -120,7 +120,8 @@ static void check_flush(struct rc6_rig *rig, u8 *pages, unsigned int offset, uns
 	for (i = 0; i < 2; i++)
 		KUNIT_EXPECT_EQ_MSG(rig->test, !test_and_clear_bit(PG_dcache_clean, marks[i]),
 				    offset < (i + 1) * PAGE_SIZE && offset + len > i * PAGE_SIZE,
-				    "%s, page %d, %u bytes at %u", rig->driver->name, i, len, offset);
+				    "%s, page %d, %u bytes at %u", rig->driver->name, i, len,
+				    offset);
 }
 
 static void written_pages_are_flushed(struct kunit *test)

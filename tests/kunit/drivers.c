@@ -68,37 +68,54 @@ static const struct rc6_mode ecb = {
 #define RFC4106_OVER(ctr)	"rfc4106(" GCM_OVER(ctr) ")"
 #define IF(option)		.unconfigured = !IS_ENABLED(CONFIG_CRYPTO_##option)
 
-#define OWN_SKCIPHER(kind, mode, suffix, backend)				\
+#define OWN(kind, mode, suffix, backend)					\
 	{ kind, &mode, #mode "-rc6-" #suffix, backend, #mode "-rc6-generic" }
-#define OWN_SKCIPHERS(suffix, backend, ...)					\
-	OWN_SKCIPHER(ECB, ecb, suffix, backend),				\
-	OWN_SKCIPHER(CBC, cbc, suffix, backend),				\
-	OWN_SKCIPHER(CTR, ctr, suffix, backend),				\
-	OWN_SKCIPHER(XTS, xts, suffix, backend),
-#define OWN_AEADS(suffix, backend, ...)						\
-	{ GCM, &gcm, "gcm-rc6-" #suffix, backend,				\
-	  GCM_OVER("ctr(rc6-generic)"), .native_gcm = true },			\
+#define OWN_GCM(suffix, backend)						\
+	{ GCM, &gcm, "gcm-rc6-" #suffix, backend, GCM_OVER("ctr(rc6-generic)"), .native_gcm = true }
+#define OWN_RFC4106(suffix, backend)						\
 	{ RFC4106, &rfc4106, "rfc4106-gcm-rc6-" #suffix, backend,		\
-	  RFC4106_OVER("ctr(rc6-generic)"), .native_gcm = true },
-
-#define TEMPLATES_OVER_SKCIPHERS(suffix, backend, ...)				\
-	{ RIVALS, &xts, "xts(ecb-rc6-" #suffix ")", backend, IF(XTS) },		\
-	{ RIVALS, &gcm, GCM_OVER("ctr-rc6-" #suffix), backend, IF(GCM) },	\
-	{ RIVALS, &rfc4106, RFC4106_OVER("ctr-rc6-" #suffix), backend, IF(GCM) },
-#define TEMPLATES_OVER_AEADS(suffix, backend, ...)				\
-	{ RIVALS, &rfc4106, "rfc4106(gcm-rc6-" #suffix ")", backend,		\
-	  .native_gcm = true, IF(GCM) },
+	  RFC4106_OVER("ctr(rc6-generic)"), .native_gcm = true }
 
 const struct rc6_driver rc6_test_drivers[] = {
-	RC6_FOR_EACH_BACKEND(OWN_SKCIPHERS)
-	RC6_FOR_EACH_GCM_BACKEND(OWN_AEADS)
+	OWN(ECB, ecb, generic, RC6_GENERIC),
+	OWN(CBC, cbc, generic, RC6_GENERIC),
+	OWN(CTR, ctr, generic, RC6_GENERIC),
+	OWN(XTS, xts, generic, RC6_GENERIC),
+	OWN(ECB, ecb, avx2, RC6_AVX2),
+	OWN(CBC, cbc, avx2, RC6_AVX2),
+	OWN(CTR, ctr, avx2, RC6_AVX2),
+	OWN(XTS, xts, avx2, RC6_AVX2),
+	OWN(ECB, ecb, avx512, RC6_AVX512),
+	OWN(CBC, cbc, avx512, RC6_AVX512),
+	OWN(CTR, ctr, avx512, RC6_AVX512),
+	OWN(XTS, xts, avx512, RC6_AVX512),
+	OWN(ECB, ecb, neon, RC6_NEON),
+	OWN(CBC, cbc, neon, RC6_NEON),
+	OWN(CTR, ctr, neon, RC6_NEON),
+	OWN(XTS, xts, neon, RC6_NEON),
+	OWN_GCM(avx2, RC6_AVX2),
+	OWN_RFC4106(avx2, RC6_AVX2),
+	OWN_GCM(avx512, RC6_AVX512),
+	OWN_RFC4106(avx512, RC6_AVX512),
 
 	{ RIVALS, &ecb, "ecb(rc6-generic)", IF(ECB) },
 	{ RIVALS, &cbc, "cbc(rc6-generic)", IF(CBC) },
 	{ RIVALS, &ctr, "ctr(rc6-generic)", IF(CTR) },
 	{ RIVALS, &xts, "xts(ecb(rc6-generic))", IF(XTS) },
-	RC6_FOR_EACH_BACKEND(TEMPLATES_OVER_SKCIPHERS)
-	RC6_FOR_EACH_GCM_BACKEND(TEMPLATES_OVER_AEADS)
+	{ RIVALS, &xts, "xts(ecb-rc6-generic)", RC6_GENERIC, IF(XTS) },
+	{ RIVALS, &gcm, GCM_OVER("ctr-rc6-generic"), RC6_GENERIC, IF(GCM) },
+	{ RIVALS, &rfc4106, RFC4106_OVER("ctr-rc6-generic"), RC6_GENERIC, IF(GCM) },
+	{ RIVALS, &xts, "xts(ecb-rc6-avx2)", RC6_AVX2, IF(XTS) },
+	{ RIVALS, &gcm, GCM_OVER("ctr-rc6-avx2"), RC6_AVX2, IF(GCM) },
+	{ RIVALS, &rfc4106, RFC4106_OVER("ctr-rc6-avx2"), RC6_AVX2, IF(GCM) },
+	{ RIVALS, &xts, "xts(ecb-rc6-avx512)", RC6_AVX512, IF(XTS) },
+	{ RIVALS, &gcm, GCM_OVER("ctr-rc6-avx512"), RC6_AVX512, IF(GCM) },
+	{ RIVALS, &rfc4106, RFC4106_OVER("ctr-rc6-avx512"), RC6_AVX512, IF(GCM) },
+	{ RIVALS, &xts, "xts(ecb-rc6-neon)", RC6_NEON, IF(XTS) },
+	{ RIVALS, &gcm, GCM_OVER("ctr-rc6-neon"), RC6_NEON, IF(GCM) },
+	{ RIVALS, &rfc4106, RFC4106_OVER("ctr-rc6-neon"), RC6_NEON, IF(GCM) },
+	{ RIVALS, &rfc4106, "rfc4106(gcm-rc6-avx2)", RC6_AVX2, .native_gcm = true, IF(GCM) },
+	{ RIVALS, &rfc4106, "rfc4106(gcm-rc6-avx512)", RC6_AVX512, .native_gcm = true, IF(GCM) },
 
 	{ CTS, &cts, IF(CTS) },
 	{ ESSIV, &essiv, IF(ESSIV) },
@@ -114,7 +131,7 @@ bool rc6_driver_is_expected(const struct rc6_driver *driver)
 	       (!driver->native_gcm || rc6_cpu_runs_ghash());
 }
 
-/* The list of CPUs that should avoid AVX-512 is judged by selftests/module.sh, not here. */
+/* The list of CPUs that should avoid AVX-512 is judged by the selftest module.sh, not here. */
 enum rc6_backend rc6_expected_backend(void)
 {
 	if (rc6_cpu_runs(RC6_AVX512) && !rc6_arch_avoids(RC6_AVX512))
@@ -126,7 +143,7 @@ enum rc6_backend rc6_expected_backend(void)
 
 bool rc6_name_has_best_backend(const char *name)
 {
-	const char *suffix = rc6_backend_suffix(rc6_expected_backend());
+	const char *suffix = rc6_backend_info(rc6_expected_backend())->suffix;
 	const char *found = strstr(name, "-rc6-");
 
 	return found && str_has_prefix(found + strlen("-rc6-"), suffix);

@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 
+/* The selftests' oracle_model.h includes this file, and stands in for these. */
+#ifndef ORACLE_MODEL
 #include <crypto/sha2.h>
 #include <linux/minmax.h>
 #include <linux/string.h>
+#endif
 
 #include "model.h"
 
@@ -204,13 +207,9 @@ void rc6_model_rfc3686(struct rc6_message *m)
 
 /* IEEE 1619 */
 
-static void xts_block(const struct schedule *k, u8 *tweak, u8 *block)
+static void next_tweak(u8 *tweak)
 {
 	unsigned int carry = 0, i;
-
-	xor_into(block, tweak, BLOCK);
-	encipher(k, block);
-	xor_into(block, tweak, BLOCK);
 
 	for (i = 0; i < BLOCK; i++) {
 		carry += 2 * tweak[i];
@@ -219,6 +218,14 @@ static void xts_block(const struct schedule *k, u8 *tweak, u8 *block)
 	}
 	if (carry)
 		tweak[0] ^= 135;
+}
+
+static void xts_block(const struct schedule *k, u8 *tweak, u8 *block)
+{
+	xor_into(block, tweak, BLOCK);
+	encipher(k, block);
+	xor_into(block, tweak, BLOCK);
+	next_tweak(tweak);
 }
 
 void rc6_model_xts(struct rc6_message *m)

@@ -13,7 +13,9 @@
 #define BLOCK		16
 #define MAX_KEY		520
 #define MAX_AAD		9000
+#ifndef MAX_TEXT
 #define MAX_TEXT	20000
+#endif
 #define MAX_TAG		32
 #define MAX_MESSAGE	(MAX_AAD + MAX_TEXT + MAX_TAG)
 

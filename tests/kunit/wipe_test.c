@@ -108,7 +108,8 @@ static unsigned int count_secret_words(struct probe *probe)
 			if (collect_remains(probe))
 				break;
 		}
-		KUNIT_ASSERT_LT_MSG(probe->rig->test, tries, MAX_TRIES, "every try was interrupted");
+		KUNIT_ASSERT_LT_MSG(probe->rig->test, tries, MAX_TRIES,
+				    "every try was interrupted");
 		probe->runs[i] = probe->latest;
 	}
 	for (i = 0; i < ARRAY_SIZE(probe->latest.words); i++)

@@ -74,8 +74,9 @@ start_examples()
 # clear_packets [TO]: how many of three pings from the left's network leave it as they are.
 clear_packets()
 {
-	capture sh -c "for i in 1 2 3; do ping -c 1 -W 0.1 -I ${SOURCE:-10.1.0.1} ${1:-10.2.0.1}; done
-		       true" >&2
+	capture sh -c "for i in 1 2 3; do
+			ping -c 1 -W 0.1 -I ${SOURCE:-10.1.0.1} ${1:-10.2.0.1}
+		       done; true" >&2
 	sent left clear | wc -l
 }
 
@@ -182,7 +183,8 @@ check_rekeying()
 		END { exit bad || sent < 60 || sent - replies > 1 }' "$log" ||
 		fail "packets were lost, changed or reordered"
 	assert_prints "key exchanges" "$1" \
-		awk '/CREATE_CHILD_SA request.* KE / { n++ } END { print n + 0 }' "$IPSEC_DIR/left/log"
+		awk '/CREATE_CHILD_SA request.* KE / { n++ } END { print n + 0 }' \
+		"$IPSEC_DIR/left/log"
 	keys=$(grep -c 'selected proposal: ESP:RC6_' "$IPSEC_DIR/left/log")
 	assert_equal "RC6 negotiations" 3 "$keys"
 	check_traffic 1400
@@ -219,7 +221,8 @@ run_feature_tests()
 	run_test "$1: IPv6 transport" \
 		with MODE=transport OUTER=6 INNER=6 negotiated "$1" check_traffic
 	run_test "$1: ESN and UDP encapsulation" \
-		with OPTIONS=-esn 'CONNECTION=encap = yes' ESP_KIND=udp-esp negotiated "$1" check_esn
+		with OPTIONS=-esn 'CONNECTION=encap = yes' ESP_KIND=udp-esp \
+		negotiated "$1" check_esn
 	run_test "$1: MOBIKE" with CONNECTION="$roaming" negotiated "$1" check_mobike
 	run_test "$1: rekeying with PFS" with OPTIONS=-x25519 negotiated "$1" check_rekeying 2
 }

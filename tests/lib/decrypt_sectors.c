@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Decrypt what dm-crypt wrote, from stdin to stdout, with libtomcrypt. */
+/* Decrypt what dm-crypt wrote, from stdin to stdout, with the oracle. */
 
 #include <endian.h>
 

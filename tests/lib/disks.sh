@@ -97,7 +97,7 @@ assert_reads_data()
 		cmp - "$DATA"
 }
 
-# assert_image_decrypts MODE HEX-KEY SECTOR-SIZE [FIRST-IV]: to $DATA, by libtomcrypt.
+# assert_image_decrypts MODE HEX-KEY SECTOR-SIZE [FIRST-IV]: to $DATA, by the oracle.
 assert_image_decrypts()
 {
 	dd if="$IMAGE" bs=64K skip=$((DATA_OFFSET * 512)) count="$DATA_BYTES" \

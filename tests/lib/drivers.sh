@@ -110,17 +110,26 @@ with_af_alg()
 	[[ -z ${before:-} ]] || echo "$before" >$setting
 }
 
+# Such a kernel has no /sys/module/rc6.
+rc6_is_built_in()
+{
+	[[ $(</proc/crypto) =~ driver\ +:\ rc6-generic.module\ +:\ kernel ]]
+}
+
 # For a test that must begin without the module.
 unload_rc6()
 {
+	! rc6_is_built_in || skip "rc6 is built in"
 	[[ -d /sys/module/rc6 ]] || return 0
-	rmmod rc6 || skip "rc6 is built in, or something else is using it"
+	rmmod rc6 || skip "something else is using rc6"
 }
 
 # Call before the first test, so that the script leaves the module as it found it.
 require_rc6()
 {
-	if [[ -d /sys/module/rc6 ]]; then
+	if rc6_is_built_in; then
+		return
+	elif [[ -d /sys/module/rc6 ]]; then
 		defer modprobe rc6
 	elif modinfo rc6 >/dev/null 2>&1; then
 		defer modprobe -qr rc6

@@ -148,7 +148,7 @@ ping_sizes()
 	}'
 }
 
-# check_traffic [LENGTH]...: pings cross, and libtomcrypt reads them both ways.
+# check_traffic [LENGTH]...: pings cross, and the oracle reads them both ways.
 check_traffic()
 {
 	local headers=28 sizes=() length side found

@@ -2,7 +2,7 @@
 /*
  * esp_decrypt esp|esn|ike cbc|ctr|gcm KEY [HMAC_KEY]
  *
- * Authenticate and decrypt packets with libtomcrypt's RC6, which shares no code
+ * Authenticate and decrypt packets with the oracle's RC6, which shares no code
  * with ours. Prints "NEXT_HEADER PAYLOAD" for each line of the input, and stops
  * at the first bad one. KEY ends with the salt, if any; the HMAC is SHA-256-128.
  * "esn" is ESP with extended sequence numbers whose high half starts at 0;
@@ -10,6 +10,9 @@
  */
 
 #define MAX_BYTES	65536
+
+#include <endian.h>
+
 #include "oracle.h"
 
 #define ESP_HEADER	8
@@ -23,63 +26,67 @@ static enum { CBC, CTR, GCM } mode;
 static struct bytes key, hmac_key, packet, text;
 static uint8_t sequence_high[4];
 static const uint8_t *salt;
-static gcm_state gcm;
 
 /* Packets may come out of order, so take the 64-bit number nearest to the last one. */
 static void track_sequence(void)
 {
 	static uint64_t sequence;
-	uint32_t low;
+	uint32_t low, high;
 
-	LOAD32H(low, packet.data + 4);
+	memcpy(&low, packet.data + 4, sizeof(low));
+	low = be32toh(low);
 	sequence = sequence ? sequence + (int32_t)(low - (uint32_t)sequence) : low;
-	STORE32H((uint32_t)(sequence >> 32), sequence_high);
+	high = htobe32(sequence >> 32);
+	memcpy(sequence_high, &high, sizeof(high));
 }
 
 /* RFC 4868, and RFC 4303 for the high half, which is appended but not sent. */
 static void compute_hmac(uint8_t *icv)
 {
-	unsigned long icv_len = ICV;
-	hmac_state hmac;
-
-	check(hmac_init(&hmac, SHA256, hmac_key.data, hmac_key.len));
-	check(hmac_process(&hmac, packet.data, packet.len - ICV));
-	if (protocol == ESN)
-		check(hmac_process(&hmac, sequence_high, sizeof(sequence_high)));
-	check(hmac_done(&hmac, icv, &icv_len));
+	oracle_hmac(&hmac_key, packet.data, packet.len - ICV, sequence_high,
+		    protocol == ESN ? sizeof(sequence_high) : 0, icv);
 }
 
-/* RFC 3686 */
+/* RFC 3686 starts to count at 1, and GCM at 2. */
 static void decrypt_ctr(const uint8_t *iv)
 {
-	uint8_t counter[BLOCK_SIZE] = { [BLOCK_SIZE - 1] = 1 };
+	uint8_t counter[BLOCK_SIZE] = { [BLOCK_SIZE - 1] = mode == GCM ? 2 : 1 };
 
 	memcpy(counter, salt, SALT_SIZE);
 	memcpy(counter + SALT_SIZE, iv, SHORT_IV);
 	oracle_decrypt("ctr", &key, counter, text.data, text.len);
 }
 
-/* RFC 4106 */
-static void decrypt_gcm(uint8_t *iv, uint8_t *icv)
+static void append(struct bytes *bytes, const uint8_t *more, size_t len)
 {
-	unsigned long icv_len = ICV;
+	memcpy(bytes->data + bytes->len, more, len);
+	bytes->len += len;
+}
 
-	check(gcm_reset(&gcm));
-	check(gcm_add_iv(&gcm, salt, SALT_SIZE));
-	check(gcm_add_iv(&gcm, iv, SHORT_IV));
-	check(gcm_add_aad(&gcm, packet.data, 4));
-	if (protocol == ESN)
-		check(gcm_add_aad(&gcm, sequence_high, sizeof(sequence_high)));
-	check(gcm_add_aad(&gcm, packet.data + 4, 4));
-	check(gcm_process(&gcm, text.data, text.len, iv + SHORT_IV, GCM_DECRYPT));
-	check(gcm_done(&gcm, icv, &icv_len));
+/* RFC 4106. The oracle gives a tag only when it encrypts, so encrypt the text again. */
+static void compute_gcm_tag(const uint8_t *iv, uint8_t *icv)
+{
+	static struct vector v;
+
+	v.key = key;
+	v.plain = text;
+	v.iv.len = 0;
+	append(&v.iv, salt, SALT_SIZE);
+	append(&v.iv, iv, SHORT_IV);
+	v.aad.len = 0;
+	append(&v.aad, packet.data, 4);
+	append(&v.aad, sequence_high, protocol == ESN ? sizeof(sequence_high) : 0);
+	append(&v.aad, packet.data + 4, 4);
+	v.tag.len = ICV;
+	oracle_encrypt("gcm", &v);
+	memcpy(icv, v.tag.data, ICV);
 }
 
 static void decrypt_packet(void)
 {
 	size_t header = protocol == IKE ? IKE_HEADER + PAYLOAD_HEADER : ESP_HEADER;
 	size_t start = header + (mode == CBC ? BLOCK_SIZE : SHORT_IV);
-	uint8_t icv[ICV], *iv = packet.data + header;
+	uint8_t icv[SHA256_SIZE], *iv = packet.data + header;
 
 	if (packet.len < start + 2 + ICV)
 		errx(1, "a packet of %zu bytes is too short", packet.len);
@@ -88,12 +95,12 @@ static void decrypt_packet(void)
 	track_sequence();
 
 	if (mode == CBC)
-		decrypt_cbc(&key, iv, text.data, text.len);
-	else if (mode == CTR)
-		decrypt_ctr(iv);
+		oracle_decrypt("cbc", &key, iv, text.data, text.len);
 	else
-		decrypt_gcm(iv, icv);
-	if (mode != GCM)
+		decrypt_ctr(iv);
+	if (mode == GCM)
+		compute_gcm_tag(iv, icv);
+	else
 		compute_hmac(icv);
 	if (memcmp(icv, packet.data + packet.len - ICV, ICV))
 		errx(1, "wrong ICV in a packet of %zu bytes", packet.len);
@@ -140,8 +147,6 @@ int main(int argc, char **argv)
 	if (mode != CBC)
 		key.len -= SALT_SIZE;
 	salt = key.data + key.len;
-	if (mode == GCM)
-		check(gcm_init(&gcm, RC6, key.data, key.len));
 
 	while (read_hex_line(&packet)) {
 		decrypt_packet();

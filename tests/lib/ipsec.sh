@@ -24,7 +24,8 @@ declare -gA NETNS CHARON_PID
 declare -gA CHARON
 SYSTEM_CHARON=${SYSTEM_CHARON:-/usr/lib/ipsec/charon}
 PATCHED_CHARON=${PATCHED_CHARON:-/opt/strongswan-rc6/libexec/ipsec/charon}
-PATCHED_PLUGINS='random nonce aes sha1 sha2 hmac kdf curve25519 rc6 kernel-netlink socket-default vici'
+PATCHED_PLUGINS='random nonce aes sha1 sha2 hmac kdf curve25519 rc6'
+PATCHED_PLUGINS+=' kernel-netlink socket-default vici'
 
 # on SIDE COMMAND...
 on()

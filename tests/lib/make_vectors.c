@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * make_vectors sample|dense MODE...
- * make_vectors keys
+ * make_vectors keys|oracle
  *
- * Print seeded vectors with libtomcrypt's answers, in the format of vector.h.
+ * Print seeded vectors with the oracle's answers, in the format of vector.h.
  * "sample" has a few lengths around each boundary. "dense" has every length up
  * to twice the widest batch, some longer ones and, for CTR, a carry out of each
  * word of the counter at every block. "keys" is ECB with every length of key
  * that libtomcrypt takes; the other sets have none that the kernel would refuse.
+ * "oracle" only says which one this was built with.
  */
 
 #include <endian.h>
@@ -87,15 +88,12 @@ static void encrypt_authenc(void)
 		uint32_t cipher_key_len;
 		uint8_t mac_key[SHA256_SIZE];
 	} head = { 8, 1, htobe32(v.key.len), {} };
-	unsigned long len = v.tag.len;
-	hmac_state hmac;
+	static struct bytes mac_key;
 
 	oracle_encrypt("cbc", &v);
-	random_fill(&seed, head.mac_key, sizeof(head.mac_key));
-	check(hmac_init(&hmac, SHA256, head.mac_key, sizeof(head.mac_key)));
-	check(hmac_process(&hmac, v.aad.data, v.aad.len));
-	check(hmac_process(&hmac, v.cipher.data, v.cipher.len));
-	check(hmac_done(&hmac, v.tag.data, &len));
+	randomize(&mac_key, sizeof(head.mac_key));
+	memcpy(head.mac_key, mac_key.data, mac_key.len);
+	oracle_hmac(&mac_key, v.aad.data, v.aad.len, v.cipher.data, v.cipher.len, v.tag.data);
 
 	memmove(v.key.data + sizeof(head), v.key.data, v.key.len);
 	memcpy(v.key.data, &head, sizeof(head));
@@ -186,8 +184,10 @@ int main(int argc, char **argv)
 {
 	if (argc == 2 && !strcmp(argv[1], "keys"))
 		print_set(print_keys, "ecb");
+	else if (argc == 2 && !strcmp(argv[1], "oracle"))
+		puts(ORACLE_NAME);
 	else if (argc < 3 || (strcmp(argv[1], "sample") && strcmp(argv[1], "dense")))
-		errx(2, "usage: make_vectors sample|dense MODE..., or make_vectors keys");
+		errx(2, "usage: make_vectors sample|dense MODE..., or make_vectors keys|oracle");
 
 	for (int i = 2; i < argc; i++)
 		print_set(strcmp(argv[1], "dense") ? print_sample : print_dense, argv[i]);

@@ -1,12 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0
 #
-# Works here, and as tools/testing/selftests/rc6/Makefile in a kernel tree.
+# Works by itself, and among the selftests of a kernel tree.
 #
-# Every script here is a test. Each C file in lib, but for the reference model, is
+# Every script here is a test. Each C file in lib, but for any model.c, is
 # a helper program. Those are static, so that they run on any system.
 
 TEST_PROGS := $(sort $(wildcard *.sh))
-TEST_FILES := examples lib volumes
+TEST_FILES := examples lib $(wildcard volumes)
 TEST_GEN_FILES := $(filter-out model,$(basename $(notdir $(wildcard lib/*.c))))
 LOCAL_HDRS := $(wildcard lib/*.h)
 
@@ -14,7 +14,14 @@ vpath %.c lib
 
 CFLAGS += -O2 -Wall -Wextra
 LDFLAGS += -static
-LDLIBS += -ltomcrypt
+
+# Expected ciphertext comes from libtomcrypt if the compiler can link it, and otherwise from
+# the KUnit suites' model. ORACLE=libtomcrypt or ORACLE=model chooses.
+ORACLE ?= $(shell echo 'int main(void) { return 0; }' | $(CC) -x c -include tomcrypt.h - \
+	$(LDFLAGS) -ltomcrypt -o /dev/null 2>/dev/null && echo libtomcrypt || echo model)
+KUNIT_DIR := $(wildcard ../kunit ../../../../crypto/rc6/tests/kunit)
+LOCAL_HDRS += $(wildcard $(addprefix $(KUNIT_DIR)/,model.c model.h))
+LDLIBS += $(if $(filter model,$(ORACLE)),-DORACLE_MODEL -I$(KUNIT_DIR),-ltomcrypt)
 
 ifneq ($(wildcard ../lib.mk),)
 include ../lib.mk

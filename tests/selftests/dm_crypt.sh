@@ -12,7 +12,7 @@ luks2_autoloads()
 	new_image
 	luks_format --type luks2 --cipher rc6-xts-plain64 --key-size 512 \
 		--sector-size "$sector_size"
-	unload_rc6
+	rc6_is_built_in || unload_rc6
 	fill_and_reopen "xts-rc6-$(expected_backend)"
 	assert_image_decrypts xts "$(volume_key)" "$sector_size"
 }
@@ -38,7 +38,7 @@ key_lengths()
 disk_tests_start $((128 * 1024)) "$@"
 
 for size in 512 4096; do
-	run_test "LUKS2 autoloads rc6; libtomcrypt decrypts its $size-byte sectors" \
+	run_test "LUKS2 finds rc6; the oracle decrypts its $size-byte sectors" \
 		luks2_autoloads $size
 done
 run_test "a key is 16 to 255 bytes, or EINVAL" \

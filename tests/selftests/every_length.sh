@@ -3,13 +3,13 @@
 #
 # Usage: every_length.sh [PATTERN]...
 # Each driver of the back ends in $BACKENDS (all of this CPU's), by name, against
-# libtomcrypt: every length up to twice the widest batch, which for XTS steals in
+# the oracle: every length up to twice the widest batch, which for XTS steals in
 # every way, a counter's carry at every block, and a forgery of every tag.
 
 . "$(dirname "$0")/lib/ktap.sh"
 . "$(dirname "$0")/lib/drivers.sh"
 
-agrees_with_libtomcrypt()
+agrees_with_oracle()
 {
 	make_vectors dense "$1" | run_vectors "$2"
 }
@@ -24,8 +24,8 @@ for backend in ${BACKENDS:-$(expected_backends)}; do
 	drivers=({ecb,cbc,ctr,xts}-rc6-"$backend")
 	! has_native_gcm "$backend" || drivers+=({,rfc4106-}gcm-rc6-"$backend")
 	for driver in "${drivers[@]}"; do
-		run_test "$driver agrees with libtomcrypt at every length" \
-			with_af_alg agrees_with_libtomcrypt "${driver%%-*}" "$driver"
+		run_test "$driver agrees with the oracle at every length" \
+			with_af_alg agrees_with_oracle "${driver%%-*}" "$driver"
 	done
 done
 ktap_finish

@@ -25,11 +25,15 @@ registers_what_the_cpu_can_run()
 {
 	local mode
 
-	unload_rc6
-	modprobe rc6
-	diff <(expected_drivers | sort) <(rc6_drivers | cut -d' ' -f1,2 | sort)
+	if ! rc6_is_built_in; then
+		unload_rc6
+		modprobe rc6
+	fi
+	# Earlier tests, and testmgr, leave instances of templates, whose names have brackets.
+	diff <(expected_drivers | sort) <(rc6_drivers | awk '$2 !~ /[(]/ { print $1, $2 }' | sort)
 	for mode in ecb cbc ctr xts; do
-		assert_equal "$mode(rc6)" "$mode-rc6-$(expected_backend)" "$(best_driver "$mode(rc6)")"
+		assert_equal "$mode(rc6)" "$mode-rc6-$(expected_backend)" \
+			"$(best_driver "$mode(rc6)")"
 	done
 }
 
@@ -37,6 +41,7 @@ every_name_is_an_alias()
 {
 	local aliases name
 
+	! rc6_is_built_in || skip "rc6 is built in"
 	aliases=$'\n'$(modinfo -F alias rc6)$'\n'
 	for name in $(expected_drivers); do
 		[[ $aliases == *$'\n'"crypto-$name"$'\n'* ]] || fail "no alias for $name"

@@ -22,8 +22,7 @@ private_algorithms_not_allowed()
 {
 	SETTINGS='' ipsec_prepare rc6_256-sha256
 	assert_fails NO_PROPOSAL_CHOSEN ipsec_initiate
-	assert_logged right \
-		'an algorithm from private space would match, but peer implementation is unknown, skipped'
+	assert_logged right 'from private space would match, but peer implementation is unknown'
 	assert_no_sas
 	assert_listed right ESTABLISHED
 }
@@ -43,7 +42,8 @@ peer_without_rc6()
 	capture_pings 100
 
 	# This peer has no names for them, so its log shows the wire format.
-	swanctl_conf left rc6_128ctr-rc6_192ctr-rc6_256ctr-sha256,rc6_128gcm16-rc6_192gcm16-rc6_256gcm16
+	swanctl_conf left \
+		rc6_128ctr-rc6_192ctr-rc6_256ctr-sha256,rc6_128gcm16-rc6_192gcm16-rc6_256gcm16
 	swan left --terminate --ike peer
 	charons_load
 	assert_fails NO_PROPOSAL_CHOSEN ipsec_initiate
@@ -53,7 +53,9 @@ peer_without_rc6()
 
 has_outcomes()
 {
-	(($(grep -cE 'CHILD_SA .* established|NO_PROP\)|unable to install' "$IPSEC_DIR/left/log") >= $1))
+	local outcome='CHILD_SA .* established|NO_PROP\)|unable to install'
+
+	(($(grep -cE "$outcome" "$IPSEC_DIR/left/log") >= $1))
 }
 
 # Each child has an IKE SA of its own, so that charon's threads install them side
@@ -95,9 +97,10 @@ many_at_once()
 	wait_until has_outcomes 16
 
 	for side in left right; do
-		assert_equal "$side's SAs" '8 rfc4106(gcm(aes)) 20,8 rfc4106(gcm(rc6)) 20,8 rfc4106(gcm(rc6)) 36,' \
-			"$(keyed_sas "$side" | awk '{ print $2, length($3) / 2 - 1 }' | sort | uniq -c |
-			   awk '{ printf "%s %s %s,", $1, $2, $3 }')"
+		assert_equal "$side's SAs" \
+			'8 rfc4106(gcm(aes)) 20,8 rfc4106(gcm(rc6)) 20,8 rfc4106(gcm(rc6)) 36,' \
+			"$(keyed_sas "$side" | awk '{ print $2, length($3) / 2 - 1 }' |
+			   sort | uniq -c | awk '{ printf "%s %s %s,", $1, $2, $3 }')"
 	done
 	for n in {2..16..2}; do
 		capture ping -c 1 -W 20 -s 100 -I "10.1.$n.1" "10.2.$n.1"

@@ -206,7 +206,8 @@ ikev1()
 {
 	CONNECTION='version = 1' ipsec_prepare rc6_256ctr-sha256
 	ipsec_initiate || true
-	! grep -q 'IKE version 1 not supported' "$IPSEC_DIR/left/log" || skip "this charon has no IKEv1"
+	! grep -q 'IKE version 1 not supported' "$IPSEC_DIR/left/log" ||
+		skip "this charon has no IKEv1"
 	assert_logged left NO_PROP
 	assert_logged right 'received proposals: ESP:IDEA_CBC'
 	assert_no_sas
@@ -224,13 +225,15 @@ run_test "GCM with an HMAC at the initiator is refused" gcm_with_integrity left
 run_test "GCM with an HMAC at the responder is refused" gcm_with_integrity right
 run_test "GCM in one proposal with AES-GCM is refused" gcm_beside_aes_gcm
 for side in left right; do
-	run_test "GCM passed over: the $side refuses AES-CTR" gcm_passed_over $side aes256ctr AES_CTR
+	run_test "GCM passed over: the $side refuses AES-CTR" \
+		gcm_passed_over $side aes256ctr AES_CTR
 done
 run_test "GCM passed over: AES-CBC is refused" gcm_passed_over right aes256 AES_CBC
 run_test "GCM passed over: RC6-CTR is refused" gcm_passed_over left rc6_256ctr RC6_CTR
 for example in 'site-a 10.1.0.1 10.2.0.1' 'site-b 10.2.0.1 10.1.0.1' 'gateway 10.2.0.1 10.3.0.1'; do
 	# shellcheck disable=SC2086
-	run_test "fails closed: ${example%% *} without the plugin" fails_closed $example no rc6_256gcm16
+	run_test "fails closed: ${example%% *} without the plugin" \
+		fails_closed $example no rc6_256gcm16
 done
 for proposal in rc6_256gcm8 rc6_256gcm16-aes256gcm16; do
 	run_test "fails closed: $proposal" fails_closed site-a 10.1.0.1 10.2.0.1 yes $proposal

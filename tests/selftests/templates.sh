@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# Our modes and the kernel's templates over them, against libtomcrypt; with
+# Our modes and the kernel's templates over them, against the oracle; with
 # VECTORS=dir, against the public vectors too.
 #
 # This goes through AF_ALG, which from Linux 7.3 does not offer RC6 by default. The
@@ -41,7 +41,8 @@ on_every_driver()
 			run_vectors "$(gcm_template "ctr-rc6-$backend")" <"$file"
 			! has_native_gcm "$backend" || run_vectors "gcm-rc6-$backend" <"$file"
 		elif [[ $best == rfc4106-* ]]; then
-			! has_native_gcm "$backend" || run_vectors "rfc4106-gcm-rc6-$backend" <"$file"
+			! has_native_gcm "$backend" ||
+				run_vectors "rfc4106-gcm-rc6-$backend" <"$file"
 		elif [[ $backend != "$winner" ]]; then
 			run_vectors "${best//rc6-$winner/rc6-$backend}" <"$file"
 		fi
@@ -67,7 +68,7 @@ outranks_fastest_template()
 	assert_prints "GCM's driver" "gcm-rc6-$(expected_backend)" best_driver 'gcm(rc6)'
 }
 
-agrees_with_libtomcrypt()
+agrees_with_oracle()
 {
 	make_vectors sample "$1" >"$SCRATCH/vectors"
 	on_every_driver "$1" "$SCRATCH/vectors"
@@ -124,8 +125,8 @@ require_commands make_vectors run_vectors
 modprobe -qa algif_skcipher algif_aead algif_hash || skip_all "needs AF_ALG"
 
 for mode in ecb cbc ctr xts gcm rfc4106 ccm cmac cts essiv authenc; do
-	run_test "${ALGORITHMS[$mode]} agrees with libtomcrypt" \
-		with_af_alg agrees_with_libtomcrypt $mode
+	run_test "${ALGORITHMS[$mode]} agrees with the oracle" \
+		with_af_alg agrees_with_oracle $mode
 done
 if has_native_gcm "$(expected_backend)"; then
 	run_test "our GCM outranks the template over the fastest GHASH" \

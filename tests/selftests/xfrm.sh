@@ -53,7 +53,7 @@ esn_wraps()
 	STATE='flag esn replay-window 64 replay-seq 0xfffffffc replay-oseq 0xfffffffc' \
 		sas "$1" 256 check_traffic
 	assert_equal "SAs past 2^32" 1 "$(on left ip xfrm state | grep -c 'oseq-hi 0x1,')"
-	# On several CPUs packets overtake one another, which our decryption must not take for a wrap.
+	# On several CPUs packets overtake one another, which must not be taken for a wrap.
 	sed -i '1 { h; d }; 2 G' "$IPSEC_DIR/left/sent"
 	assert_equal "packets decrypted out of order" ${#LENGTHS[@]} "$(decrypted left | wc -l)"
 }

@@ -65,7 +65,8 @@ static void report(const char *what, enum rc6_backend backend)
 {
 	if (lost_track)
 		puts("# valgrind does not see the output as secret");
-	ktap_result(!valgrind_objected() && !lost_track, "%s, %s", what, rc6_backend_label(backend));
+	ktap_result(!valgrind_objected() && !lost_track, "%s, %s", what,
+		    rc6_backend_info(backend)->label);
 	lost_track = false;
 }
 
@@ -132,11 +133,11 @@ static void plant_leaks(enum rc6_backend backend)
 	if (dst[0] & 1)
 		fflush(stdout);
 	ktap_result(valgrind_objected(), "a planted branch is caught, %s",
-		    rc6_backend_label(backend));
+		    rc6_backend_info(backend)->label);
 
 	dst[0] = table[dst[1]];
 	ktap_result(valgrind_objected(), "a planted table look-up is caught, %s",
-		    rc6_backend_label(backend));
+		    rc6_backend_info(backend)->label);
 }
 
 static void check_backend(enum rc6_backend backend)

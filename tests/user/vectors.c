@@ -22,7 +22,7 @@ enum { MODEL = RC6_BACKEND_COUNT, MODEL_REFUSAL, SUBJECTS };
 static const char *subject_name(int subject)
 {
 	if (subject < RC6_BACKEND_COUNT)
-		return rc6_backend_label(subject);
+		return rc6_backend_info(subject)->label;
 	return subject == MODEL ? "model" : "model refuses the word size";
 }
 

@@ -28,7 +28,7 @@ static bool is_name_of(const char *name, const char *chaining, const char *iv)
 
 	for (backend = RC6_GENERIC; backend < RC6_BACKEND_COUNT; backend++) {
 		snprintf(spelling, sizeof(spelling), "capi:%s-rc6-%s-%s", chaining,
-			 rc6_backend_suffix(backend), iv);
+			 rc6_backend_info(backend)->suffix, iv);
 		if (!strcmp(name, spelling))
 			return true;
 	}
