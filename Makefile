@@ -18,7 +18,7 @@ TOOLCHAIN = $(if $(call kernel_config,CC_IS_CLANG),CC=$(call llvm_tool,clang) \
 endif
 
 .PHONY: modules clean help demo test test-all bench bench-disk bench-ipsec bench-model
-.PHONY: cryptsetup lint rescue study
+.PHONY: cryptsetup lint rescue series study
 
 modules: ## build the modules for the running kernel, or for KDIR=
 	@test $(words $(CURDIR)) = 1 || { echo "The kernel cannot build modules in a path with spaces: move this checkout, or use 'make install'." >&2; exit 1; }
@@ -52,6 +52,11 @@ test: ## run KUnit and the selftests in guests; ONLY=jobs, RESUME=1, VECTORS=dir
 
 test-all: ## the same on every kernel, CPU and compiler, and the slow tests
 	@set -f; exec scripts/test.sh --all $(ONLY)
+
+series: ## write a patch series for the kernel in KERNEL_SRC= to build/series
+	@test -n "$(KERNEL_SRC)" || { echo "Set KERNEL_SRC to the kernel's source tree." >&2; exit 1; }
+	@scripts/host-tools.sh series
+	@series/write.py "$(KERNEL_SRC)" build/series
 
 study: ## check the RC6 papers' claims here; CSV=file, ONLY=experiment
 	@study/run.sh $(if $(CSV),-c "$(CSV)") $(ONLY)

@@ -70,11 +70,14 @@ install_modules()
 {
 	local built target=$layer/usr/lib/modules/$release
 
-	built=$(READY_KERNEL=$kernel "$VM/build-modules.sh" "$choice")
 	mkdir -p "$target/updates"
 	cp "$kernel"/modules/modules.{builtin,builtin.modinfo,order} "$target"
 	[[ ! -d $kernel/modules/kernel ]] || cp -al "$kernel/modules/kernel" "$target"
-	flock "$built.lock" find "$built" -name '*.ko' -exec cp -t "$target/updates" {} +
+	# A kernel that has RC6 in its own tree is tested with that.
+	if ! grep -qs '^CONFIG_CRYPTO_RC6=' "$kernel/build/.config"; then
+		built=$(READY_KERNEL=$kernel "$VM/build-modules.sh" "$choice")
+		flock "$built.lock" find "$built" -name '*.ko' -exec cp -t "$target/updates" {} +
+	fi
 	depmod -b "$layer/usr" "$release"
 }
 

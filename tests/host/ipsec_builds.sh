@@ -15,7 +15,11 @@ patch_applies()
 	tarball=$("$TOP/scripts/vm/get-source.sh" "$1")
 	cd "$(mktemp -d -p "$SCRATCH")" || return
 	tar -xJf "$tarball" --strip-components=1 --occurrence=1 "linux-source-$1/$file"
-	patch -F0 -p1 <"$TOP/patches/linux-xfrm-rc6.patch"
+	patch --dry-run -F0 -p1 <"$TOP/patches/linux-xfrm-rc6.patch"
+	export GIT_COMMITTER_NAME='RC6 tests' GIT_COMMITTER_EMAIL=rc6@example.org
+	git init -q
+	git add .
+	git am "$TOP/patches/linux-xfrm-rc6.patch"
 	assert_equal "the table of each entry" \
 		'aead_list[] "rfc4106(gcm(rc6))", ealg_list[] "cbc(rc6)", ealg_list[] "rfc3686(ctr(rc6))", ' \
 		"$(awk '/_list\[\] =/ { table = $4 } /rc6/ { printf "%s %s ", table, $3 }' "$file")"

@@ -198,17 +198,32 @@ graft_removes_old_files()
 
 	mkdir -p "$tree/crypto/rc6/rc6-asm/x86" "$selftests"
 	echo 'config CRYPTO_SEED' >"$tree/crypto/Kconfig"
-	touch "$tree"/crypto/{api.c,rc6/rc6_main.{c,o,mod.c},rc6/rc6-asm/x86/old.S} "$selftests/lib.mk"
+	touch "$tree"/crypto/{api.c,rc6/rc6_main.{c,o,mod.c},rc6/{Kbuild,rc6_xfrm.c,rc6-asm/x86/old.S}} "$selftests/lib.mk"
 	echo '# SPDX' >"$tree/crypto/Makefile"
 	echo 'TARGETS += rseq' >"$selftests/Makefile"
 	env -u HOME scripts/graft.sh "$tree"
 	ls "$tree"/crypto/rc6/rc6_main.{c,o,mod.c}
-	assert_no "old files" find "$tree" -name old.S
+	assert_no "old files" find "$tree" -name old.S -o -name Kbuild -o -name rc6_xfrm.c
 
 	rm -r "$tree/crypto/rc6"
 	clone "$tree/crypto/rc6"
 	assert_fails 'crypto/rc6 was not made by this script' scripts/graft.sh "$tree"
 	assert_no "changes to the checkout" git -C "$tree/crypto/rc6" status --short
+}
+
+series_refusals()
+{
+	local tree=$SCRATCH/not-linux series=(env HOME="$SCRATCH" GIT_CONFIG_SYSTEM=/dev/null make series)
+
+	unset XDG_CONFIG_HOME GIT_AUTHOR_{NAME,EMAIL}
+	mkdir -p "$tree/crypto"
+	assert_fails 'Set KERNEL_SRC' "${series[@]}"
+	assert_fails '/nowhere is not a folder' "${series[@]}" KERNEL_SRC=/nowhere
+	assert_fails 'need an author' "${series[@]}" KERNEL_SRC="$tree"
+	export GIT_AUTHOR_NAME='RC6 tests' GIT_AUTHOR_EMAIL=rc6@example.org
+	assert_fails 'not a full Linux source tree' "${series[@]}" KERNEL_SRC="$tree"
+	echo 'source "crypto/rc6/Kconfig"' >"$tree/crypto/Kconfig"
+	assert_fails 'has RC6 already' "${series[@]}" KERNEL_SRC="$tree"
 }
 
 ktap_start "$@"
@@ -221,6 +236,7 @@ run_test "quick: so does SIGTERM" interrupted_tests TERM
 run_test "quick: Ctrl-C leaves no download behind" interrupted_download
 run_test "quick: set-up lists what it will upgrade before it does" upgrades_are_listed_first
 run_test "quick: a derivative uses apt, and is told what to set" derivative
+run_test "quick: make series says what is wrong with a tree or an identity" series_refusals
 run_test "quick: a second graft removes the files that are gone, but no checkout" graft_removes_old_files
 run_test "slow: a checkout with a space in its path" path_with_spaces
 run_test "slow: a guest boots a finished build" own_build
