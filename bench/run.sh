@@ -23,6 +23,7 @@ time_in_uml()
 {
 	local built
 
+	"$TOP/scripts/host-tools.sh" guest
 	built=$("$TOP/scripts/vm/build-modules.sh" uml RC6_BENCH=m)
 	mkdir -p "$scratch/layer"
 	cp -r "$built" "$scratch/layer/built"
