@@ -16,7 +16,7 @@ leaves out and no other runs. A command finds a folder of its own in $JOB_DIR.
 import argparse
 import io
 import os
-import shlex
+import re
 import signal
 import sys
 import tempfile
@@ -26,6 +26,9 @@ from pathlib import Path
 from runner.history import History
 from runner.results import fail_unexpected_skips, never_run, summary
 from runner.workers import TOP, Job, run_jobs
+
+# The test's glob may be in quotes. The explanation is prose, and may have an apostrophe.
+SKIP = re.compile(r"""skip\s+(\S+)\s+(?:(['"])(.+?)\2|([^\s'"]+))\s+\S""")
 
 
 def read_plans(folder: Path) -> tuple[list[Job], list[list[str]]]:
@@ -37,8 +40,8 @@ def read_plans(folder: Path) -> tuple[list[Job], list[list[str]]]:
             kind = line.split()[0]
             if kind in ("quick", "full") and len(line.split()) > 2:
                 jobs.append(Job(*line.split(None, 2)))
-            elif kind == "skip" and len(shlex.split(line)) > 3:
-                skips.append(shlex.split(line)[1:3])
+            elif kind == "skip" and (skip := SKIP.match(line)):
+                skips.append([skip[1], skip[3] or skip[4]])
             else:
                 sys.exit(f"{path}: cannot read this line: {line}")
     return jobs, skips
