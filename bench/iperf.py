@@ -64,7 +64,7 @@ def run_iperf(tunnel: Tunnel, options: list[str], seconds: int) -> Section:
         try:
             output = run(*command, *options, seconds=seconds + SECONDS_TO_ANSWER, check=False)
             result: Section = json.JSONDecoder().raw_decode(output)[0]
-        except Refusal as reason:
+        except (Refusal, json.JSONDecodeError) as reason:
             result = {"error": str(reason)}
         finally:
             cpu = 100 * (busy_seconds() - busy) / (time.monotonic() - start)
@@ -94,7 +94,7 @@ def send(tunnel: Tunnel, options: list[str], datagram: int = 0, seconds: int = 0
         result = run_iperf(tunnel, options, seconds)
         after = counters(tunnel)
         if "sum_received" not in result["end"]:
-            raise Refusal("this needs iperf3 3.11 or later")
+            raise Refusal("this needs iperf3 3.12 or later")
         # TCP's "sent" includes what was still in the socket at the end.
         size = result["end"]["sum_sent" if datagram else "sum_received"]["bytes"]
         packets, counted = (

@@ -169,7 +169,8 @@ add_kselftest()
 	rm -rf "$build"
 	mkdir "$build"
 	(cd "$kernel/source" && cp -r --parents -t "$build" scripts/subarch.include tools/scripts \
-		crypto/{Kconfig,Makefile,api.c} $selftests/{Makefile,lib.mk,run_kselftest.sh,kselftest{,.h,_harness.h}})
+		crypto/{Kconfig,Makefile,api.c} \
+		$selftests/{Makefile,lib.mk,run_kselftest.sh,kselftest{,.h,_harness.h}})
 	"$TOP/scripts/graft.sh" "$build"
 	logged "$build.log" make -C "$build/$selftests" TARGETS=rc6 FORCE_TARGETS=1 install \
 		INSTALL_PATH="$root/kselftest"
