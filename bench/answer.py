@@ -38,3 +38,17 @@ def print_answer(figures: Figures, clock: float) -> None:
     print(f"and {comparison(packets, 'ChaCha20-Poly1305')}.")
     if rows[1][2].endswith("rc6-generic"):
         print("On this CPU a tunnel uses the kernel's GCM instead; make bench-ipsec times that.")
+
+
+def print_cpu_row(figures: Figures, clock: float) -> None:
+    """This CPU's row for the table in docs/performance.md."""
+    cells = [
+        fastest(figures, Cell(CIPHERS[cipher][0], mode, "encrypt", size))
+        for mode, size in (("xts", SECTOR_BYTES), ("gcm", PACKET_BYTES))
+        for cipher in ("RC6", "AES-256")
+    ]
+    drivers = dict.fromkeys(cell.name.removeprefix("rc6-") for cell in cells[::2])
+    speeds = [f"{clock / figures[cell] / 1e6:.0f}" for cell in cells]
+    heading = ["CPU", "best driver", "GHz", "RC6-XTS", "AES-XTS", "RC6-GCM", "AES-GCM"]
+    row = [cpu_name(), ", ".join(drivers), f"{clock / 1e9:.1f}", *speeds]
+    print_table("For docs/performance.md, if it lacks this CPU", [heading, row], text_columns=2)

@@ -5,7 +5,7 @@
 import argparse
 from pathlib import Path
 
-from answer import print_answer
+from answer import print_answer, print_cpu_row
 from figures import PACKET_BYTES, Cell, Figures, fastest, read_figures
 from table import print_table
 
@@ -128,6 +128,7 @@ def main() -> None:
         print("\nUser-Mode Linux flatters SIMD: it saves no FPU state and has no retpolines.")
     print_costs(figures)
     print_overheads(figures)
+    print_cpu_row(figures, args.clock)
 
 
 if __name__ == "__main__":
