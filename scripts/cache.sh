@@ -27,10 +27,10 @@ lock()
 	mkdir -p "$(dirname "$1")"
 	exec {fd}>"$1.lock"
 	! flock -w 2 "$fd" || return 0
-	# tests/run.py has a byte in this pipe for each free worker. Lend it ours while we wait.
-	[[ -z ${RC6_WORKERS:-} ]] || printf + 1<>"$RC6_WORKERS"
+	# Between these two marks, tests/run.py gives our CPU to another job.
+	printf '(' >>"${RC6_WAITS:-/dev/null}"
 	flock "$fd"
-	[[ -z ${RC6_WORKERS:-} ]] || read -r -N 1 <>"$RC6_WORKERS"
+	printf ')' >>"${RC6_WAITS:-/dev/null}"
 }
 
 # is_current DIR INPUT and mark_current DIR INPUT: was DIR made from INPUT?

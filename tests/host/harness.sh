@@ -133,16 +133,18 @@ longest_goes_first()
 	assert_says 'start long .*start short' xargs < <(runner --jobs 1)
 }
 
-# The first job waits for a lock that the test holds until the second job has run.
+# The first job waits for a lock that the test holds until the second job has started.
+# The second then waits for the first, which must not need the only worker to go on.
 waiting_frees_a_worker()
 {
 	two_tests
 	exec {held}>"$SCRATCH/busy.lock"
 	flock "$held"
-	plan 'quick waits . scripts/cache.sh; lock $TMPDIR/busy; $SAMPLE' \
-		'quick frees touch $TMPDIR/ran; $SAMPLE'
+	plan 'quick waits . scripts/cache.sh; lock $TMPDIR/busy; touch $TMPDIR/got; $SAMPLE' \
+		'quick frees touch $TMPDIR/ran; timeout 60 sh -c "until [ -e $TMPDIR/got ]; do sleep 0.1; done" && $SAMPLE'
 	{ timeout 60 sh -c "until [ -e $SCRATCH/ran ]; do sleep 0.1; done"; flock -u "$held"; } &
-	assert_says 'start waits start frees' xargs < <(runner --jobs 1)
+	runner --jobs 1 >"$SCRATCH/said"
+	assert_says 'start waits start frees' xargs <"$SCRATCH/said"
 }
 
 moved_series_is_reported()

@@ -1,8 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0
 """Running jobs side by side, and ending them on a signal.
 
-The pipe in $RC6_WORKERS holds a byte for each free worker. A job that must wait
-for a lock puts its byte back meanwhile; see lock() in scripts/cache.sh.
+A job that waits for a lock says so in the file $RC6_WAITS, and another starts meanwhile; see
+lock() in scripts/cache.sh. It goes on as soon as it has the lock. If it waited for a free worker
+then, it could hold up the very jobs that have the workers.
 """
 
 import os
@@ -33,12 +34,15 @@ class Job:
 
 
 class Process:
-    def __init__(self, job: Job, logs: Path, pipe: Path) -> None:
+    def __init__(self, job: Job, logs: Path, notes: Path) -> None:
         self.job, self.start = job, time.monotonic()
-        self.log, self.releases = logs / f"{job.name}.log", pipe.parent / f"{job.name}.releases"
+        self.log = logs / f"{job.name}.log"
+        self.releases, self.waits = notes / f"{job.name}.releases", notes / f"{job.name}.waits"
         self.releases.touch()
+        self.waits.touch()
         self.folder = tempfile.TemporaryDirectory(prefix="rc6-job-")
-        paths = {"JOB_DIR": self.folder.name, "RC6_WORKERS": pipe, "RC6_RELEASES": self.releases}
+        paths = {"JOB_DIR": self.folder.name, "RC6_WAITS": self.waits}
+        paths["RC6_RELEASES"] = self.releases
         with self.log.open("wb") as output:
             self.shell = subprocess.Popen(
                 ["bash", "-o", "pipefail", "-c", job.command],
@@ -49,6 +53,10 @@ class Process:
                 stderr=subprocess.STDOUT,
                 start_new_session=True,
             )
+
+    def is_waiting(self) -> bool:
+        marks = self.waits.read_text()
+        return marks.count("(") > marks.count(")")
 
     def collect(self) -> str:
         """Give the finished job its results, and return its output."""
@@ -79,10 +87,10 @@ def stop(running: list[Process]) -> None:
         process.folder.cleanup()
 
 
-def take_worker(pipe: int) -> bool:
-    with suppress(BlockingIOError):
-        return bool(os.read(pipe, 1))
-    return False
+def has_room(running: list[Process], workers: int) -> bool:
+    """All who wait for one lock go on together, so there is a limit to them too."""
+    busy = sum(not process.is_waiting() for process in running)
+    return busy < workers and len(running) < 2 * workers
 
 
 def run_jobs(
@@ -100,19 +108,14 @@ def run_jobs(
             signal.signal(number, lambda received, _: caught.append(received))
 
     with tempfile.TemporaryDirectory(prefix="rc6-workers-") as folder:
-        path = Path(folder, "pipe")
-        os.mkfifo(path)
-        pipe = os.open(path, os.O_RDWR | os.O_NONBLOCK)
-        os.write(pipe, b"+" * workers)
         try:
             while (waiting or running) and not caught:
                 for process in [p for p in running if p.shell.poll() is not None]:
                     running.remove(process)
-                    os.write(pipe, b"+")
                     finished(process.job, time.monotonic() - process.start, process.collect())
-                if waiting and take_worker(pipe):
+                if waiting and has_room(running, workers):
                     started(waiting[0])
-                    running.append(Process(waiting.pop(0), logs, path))
+                    running.append(Process(waiting.pop(0), logs, Path(folder)))
                 else:
                     time.sleep(0.05)
         finally:
