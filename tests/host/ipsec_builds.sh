@@ -19,6 +19,7 @@ patch_applies()
 	export GIT_COMMITTER_NAME='RC6 tests' GIT_COMMITTER_EMAIL=rc6@example.org
 	git init -q
 	git add .
+	git -c user.name="$GIT_COMMITTER_NAME" -c user.email="$GIT_COMMITTER_EMAIL" commit -qm base
 	git am "$TOP/patches/linux-xfrm-rc6.patch"
 	assert_equal "the table of each entry" \
 		'aead_list[] "rfc4106(gcm(rc6))", ealg_list[] "cbc(rc6)", ealg_list[] "rfc3686(ctr(rc6))", ' \
