@@ -51,12 +51,16 @@ static inline bool rc6_arch_has_backend(enum rc6_backend backend)
 
 /*
  * Some Intel CPUs lower their clock for a while after any use of 512-bit registers,
- * which slows whatever else runs there. The kernel keeps its own AES off them.
+ * which slows whatever else runs there. The kernel keeps its own AES off them, and
+ * so do we, except on Ice Lake Xeons, where RC6 was measured to gain more than that costs.
  */
+#define X86_MODEL_ICELAKE_XEON 0x6a
+
 #if defined(X86_FEATURE_PREFER_YMM) && !defined(CONFIG_UML)
 static inline bool x86_prefers_ymm(void)
 {
-	return boot_cpu_has(X86_FEATURE_PREFER_YMM);
+	return boot_cpu_has(X86_FEATURE_PREFER_YMM) &&
+	       boot_cpu_data.x86_model != X86_MODEL_ICELAKE_XEON;
 }
 #else
 /* Older kernels have no such flag, and neither have User-Mode Linux and user space. */
@@ -72,8 +76,7 @@ static inline bool x86_prefers_ymm(void)
 
 	switch ((eax >> 12 & 0xf0) | (eax >> 4 & 0xf)) {
 	case 0x55:	/* Skylake-X, Cascade Lake and Cooper Lake */
-	case 0x6a:	/* Ice Lake, in its five kinds */
-	case 0x6c:
+	case 0x6c:	/* Ice Lake, in its four other kinds */
 	case 0x7d:
 	case 0x7e:
 	case 0x9d:

@@ -24,15 +24,15 @@ cpu_has()
 	done
 }
 
-# Whether this is an Intel CPU on which the kernel keeps its own AES off 512-bit
-# registers. User-Mode Linux hides the model, so guest.sh gives it the host's.
+# Whether this is an Intel CPU on which AVX2 should stay the default.
+# User-Mode Linux hides the model, so guest.sh gives it the host's.
 avoids_avx512()
 {
 	local info=/proc/cpuinfo
 
 	[[ ! -f /host-cpuinfo ]] || info=/host-cpuinfo
 	grep -q '^vendor_id.*GenuineIntel' $info && grep -q '^cpu family.*: 6$' $info &&
-		grep -qE '^model\s*: (85|106|108|125|126|140|141|157)$' $info
+		grep -qE '^model\s*: (85|108|125|126|140|141|157)$' $info
 }
 
 # The back ends that this CPU should have, the best last. This is worked out
