@@ -13,9 +13,11 @@ installkernel()
 {
 	local modules module
 
-	# dracut ignores what this function returns.
+	# Older versions of dracut ignore what this function returns, so only exit stops them all.
 	modules=$(/usr/share/rc6/initramfs-modules "${kernel:?}") || exit 1
 	for module in $modules; do
 		hostonly='' instmods "$module"
 	done
+	# Newer versions stop if it fails, and a kernel may lack a template that it does not need.
+	return 0
 }
