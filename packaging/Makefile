@@ -18,8 +18,9 @@ DKMS_OVERRIDE := /usr/share/dkms/modules_to_force_install/rc6
 XFRM_AT_BOOT := /usr/lib/modules-load.d/rc6_xfrm.conf
 
 MODULE_SOURCES := dkms.conf $(shell $(MAKE) -s --no-print-directory -f ../sources.mk list)
-LIBRARIES := lib.sh boot-devices.sh initramfs.sh volumes.sh $(wildcard ../tools/check/*.sh)
-PROGRAMS := dkms-setup initramfs-modules may-remove refresh-initramfs
+LIBRARIES := lib.sh boot-devices.sh boot-loaders.sh dkms-entries.sh initramfs.sh obstacles.sh \
+	volumes.sh $(wildcard ../tools/check/*.sh)
+PROGRAMS := dkms-setup initramfs-modules may-remove refresh-initramfs ../tools/check/exchange-esp.pl
 
 # $(call install_script,FILE,PATH) also points the script at our files under PREFIX.
 install_script = sed -E 's,/usr/((share|libexec)/rc6),$(PREFIX)/\1,' $(1) | \
@@ -50,7 +51,7 @@ install-xfrm-at-boot:
 
 # A folder stays if it has files that are not ours.
 uninstall:
-	$(RM) $(addprefix "$(DESTDIR)$(SHARE)"/,$(notdir $(LIBRARIES)) $(PROGRAMS))
+	$(RM) $(addprefix "$(DESTDIR)$(SHARE)"/,$(notdir $(LIBRARIES) $(PROGRAMS)))
 	$(RM) "$(DESTDIR)$(DRACUT_MODULE)/module-setup.sh"
 	for folder in "$(DESTDIR)$(SHARE)" "$(DESTDIR)$(DRACUT_MODULE)"; do \
 		test ! -d "$$folder" || find "$$folder" -maxdepth 0 -type d -empty -delete; \

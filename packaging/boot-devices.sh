@@ -27,6 +27,16 @@ boot_parameters()
 			[[ ${words[*]} == '#'* ]] || printf '%s\n' "${words[@]//\"/}"
 		done <"$file"
 	done
+	(
+		set +eu
+		for file in /etc/default/grub{,.d/*.cfg}; do
+			# shellcheck source=/dev/null
+			[[ ! -f $file ]] || . "$file" >/dev/null 2>&1
+		done
+		set -f
+		# shellcheck disable=SC2086
+		printf '%s\n' $GRUB_CMDLINE_LINUX $GRUB_CMDLINE_LINUX_DEFAULT
+	)
 }
 
 # The devices that the initramfs would try to resume from.
@@ -70,12 +80,12 @@ early_devices()
 	resume_devices
 }
 
-# The names of those devices and of all that lies under them.
-early_names()
+# Read devices, and print their names and those of all that lies under them.
+names_under()
 {
 	local device members member
 
-	early_devices | sed 's|:/dev/|\n/dev/|g' | sort -u | while read -r device; do
+	sed 's|:/dev/|\n/dev/|g' | sort -u | while read -r device; do
 		# A volume that is closed now has only its name to go by.
 		[[ $device != /dev/mapper/* ]] || echo "${device#/dev/mapper/}"
 		device=$(device_path "$device") || continue
@@ -89,6 +99,11 @@ early_names()
 		done
 		printf '%b\n' "$(lsblk -nrso NAME "${members[@]}" || true)"
 	done
+}
+
+early_names()
+{
+	early_devices | names_under
 	# ZFS shows none of its devices, so any open volume may be one.
 	[[ $(findmnt -no FSTYPE --target /) != zfs ]] || open_volumes
 }

@@ -1,23 +1,27 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 #
-# Where a kernel's initramfs is, what it holds and what makes it. Part of lib.sh.
+# What the images that boot a kernel hold, and what makes them. Part of lib.sh.
 
-# list_initramfs IMAGE: with whichever generator's tool can read it.
+# list_initramfs IMAGE: with whichever generator's tool can read it. It may be inside a UKI.
 list_initramfs()
-{
-	local tool
-
+(
+	image=$1
+	if is_uki "$1"; then
+		image=$(mktemp) || exit
+		trap 'rm -f "$image"' EXIT
+		objcopy --output-target=binary --only-section=.initrd -- "$1" "$image" || exit
+	fi
 	for tool in lsinitramfs lsinitrd lsinitcpio; do
-		! have "$tool" || ! "$tool" "$1" 2>/dev/null || return 0
+		have "$tool" && files=$("$tool" "$image" 2>/dev/null) && echo "$files" && exit
 	done
-	return 1
-}
+	exit 1
+)
 
-# lists_rc6 LISTING
+# lists_rc6 KERNEL LISTING
 lists_rc6()
 {
-	grep -qE '/rc6\.ko(\.[a-z]+)?$' <<<"$1"
+	grep -F "lib/modules/$1/" <<<"$2" | grep -E '/rc6\.ko(\.[a-z]+)?$' >/dev/null
 }
 
 # usual_initramfs KERNEL: the image that initramfs-tools or dracut names. Fails if there is none.
@@ -31,32 +35,102 @@ usual_initramfs()
 	return 1
 }
 
-# initramfs_images KERNEL: that one, and any other that holds this kernel's modules.
-initramfs_images()
+# kernel_in_name PATH: the installed kernel that it is named after, if any.
+kernel_in_name()
 {
-	local usual image
+	local kernel
 
-	usual=$(usual_initramfs "$1") && echo "$usual"
-	# Backups and kdump's images are not what the machine boots.
-	{ find /boot /efi -type f \( -name 'initrd*' -o -name 'initramfs*' -o -name 'booster*' \) \
-		-regextype posix-extended ! -regex '.*(kdump.*|[.-](bak|old|new)|~)' \
-		! -regex '/boot/(initrd\.img-[0-9].*|initramfs-[0-9]+\.[0-9].*\.img)' 2>/dev/null || true
-	} | sort | while read -r image; do
-		[[ $(list_initramfs "$image" </dev/null) != *"lib/modules/$1/"* ]] || echo "$image"
-	done
+	for kernel in $(installed_kernels); do
+		[[ ! $1 =~ [-/]"$kernel"($|/|\.img$|(\+[-0-9]+)?\.efi$) ]] || echo "$kernel"
+	done | tail -n 1
 }
 
-# generator_of KERNEL IMAGE: the tool that made it, since another may not be set up to
-# unlock this machine. Fails for an image that is not ours to make again; one with a
-# name of its own was made with options that we do not know.
+# entry_state KERNEL FILE [INITRAMFS]...: print the state and the image of an entry, as
+# boot_images does, or nothing if it is another kernel's or has no initramfs.
+entry_state()
+{
+	local kernel=$1 named images=("${@:3}") image listing files='' state
+
+	named=$(kernel_in_name "$(realpath -m "$2")")
+	[[ ${named:-$kernel} == "$kernel" ]] || return 0
+	# GRUB also lists the kernels of other systems, which are on other disks.
+	[[ -e $2 || $2 == "${3:-}" ]] || return 0
+	! is_uki "$2" || images+=("$2")
+	((${#images[@]})) || return 0
+
+	# An image of microcode may come first, and not every tool can list that.
+	for image in "${images[@]}"; do
+		state=lacks
+		listing=$(list_initramfs "$image") && files+=$listing$'\n' || state=unreadable
+		[[ -f $image ]] || { files=''; break; }
+	done
+	if [[ -z $named && $files != *"lib/modules/$kernel/"* ]]; then
+		[[ $state == unreadable ]] || return 0
+		state=unknown
+	elif lists_rc6 "$kernel" "$files"; then
+		state=has
+		! lies_on_rc6 "$2" "${images[@]}" || state=locked
+	elif [[ $2 == *0-rescue* ]]; then
+		state=rescue
+	fi
+	printf '%s\t%s\n' "$state" "$(realpath -m "$image")"
+}
+
+# boot_images KERNEL: print a state and a path, with a tab between, for each image that could
+# boot this kernel. An image is a kernel's if it is named after it, or holds its modules.
+#   has, lacks  rc6
+#   unreadable  it is missing or damaged
+#   locked      it is itself on an RC6 volume, which no boot loader can read
+#   rescue      it lacks rc6, but is the copy that dracut makes once, for emergencies
+#   unknown     it is unreadable, and may be another system's
+#   unasked     whatever started this boot has told us of no image; there is no path
+boot_images()
+{
+	local entries entry files image asked=''
+	local -A states=()
+
+	entries=$(boot_entries)
+	while IFS=$'\t' read -ra entry; do
+		((${#entry[@]})) || continue
+		# Looking into an image is slow, and several entries often have the same one.
+		files=$(realpath -m "${entry[@]:1}")
+		if [[ -z ${states[$files]+known} ]]; then
+			states[$files]=$(entry_state "$1" "${entry[@]:1}" </dev/null)
+			[[ -z ${states[$files]} ]] || echo "${states[$files]}"
+		fi
+		[[ ${states[$files]} =~ ^($|rescue|unknown) ]] || ! speaks_for_this_machine "${entry[0]}" ||
+			asked=yes
+	done <<<"$entries"
+
+	[[ -z $asked ]] || return 0
+	echo unasked
+	# The generator's own image is then the likeliest, so a flaw in it still counts.
+	if image=$(usual_initramfs "$1") && [[ ${states[*]} != *"$image"* ]]; then
+		entry_state "$1" "$image" "$image" | sed -E '/^(has|locked)/d'
+	fi
+}
+
+# flaw_of STATE IMAGE: why it cannot unlock an RC6 volume. Fails for other states.
+flaw_of()
+{
+	case $1 in
+	lacks)		echo "$2 lacks rc6" ;;
+	unreadable)	echo "cannot list $2" ;;
+	locked)		echo "$2 is on an RC6 volume, which no boot loader can read" ;;
+	*)		return 1 ;;
+	esac
+}
+
+# generator_of KERNEL: the tool that made its usual image, since another may not be set up to
+# unlock this machine. Fails if that is neither of the two that we have hooks for.
 generator_of()
 {
-	local files
+	local image files
 
-	[[ $2 == "$(usual_initramfs "$1")" ]] || return
-	files=$(list_initramfs "$2") || files=damaged
+	image=$(usual_initramfs "$1") || return
+	files=$(list_initramfs "$image") || files=damaged
 	if [[ $files == damaged || $files == *conf/initramfs.conf* ]] &&
-	   [[ $2 == /boot/initrd.img-* ]] && have update-initramfs && have mkinitramfs; then
+	   [[ $image == /boot/initrd.img-* ]] && have update-initramfs && have mkinitramfs; then
 		echo initramfs-tools
 	elif [[ $files == damaged || $files == *lib/dracut/* ]] && have dracut; then
 		echo dracut
@@ -65,12 +139,18 @@ generator_of()
 	fi
 }
 
-# how_to_add KERNEL [IMAGE]: the way to an initramfs that has rc6.
-how_to_add()
+# Is kernel-install set up to give kernels to the boot loader, as entries or as UKIs?
+uses_kernel_install()
 {
-	if (($# > 1)) && generator_of "$@" >/dev/null; then
-		echo "run: $SHARE/refresh-initramfs $1"
+	[[ $(kernel-install inspect 2>/dev/null) =~ (Layout|LAYOUT):\ +(bls|uki) ]]
+}
+
+# how_to_mend STATE: for an image that refresh-initramfs cannot mend.
+how_to_mend()
+{
+	if [[ $1 == locked ]]; then
+		echo "move /boot to a partition without RC6, and install the boot loader again, before you reboot"
 	else
-		echo "add the module rc6 to it by hand (mkinitcpio: MODULES+=(rc6)), and make it again"
+		echo "make it again as it was made, with the module rc6 in its initramfs; if nothing boots it, delete it"
 	fi
 }

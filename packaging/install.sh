@@ -72,7 +72,7 @@ Nothing was changed. Move it to a name that DKMS does not use, such as /usr/src/
 
 	"$PREFIX/share/rc6/dkms-setup" add "$version"
 	! wants_plugin || say "For IPsec, run 'modprobe rc6_xfrm' and restart strongSwan"
-	say "Installed; rc6-check says what works"
+	say "Installed; 'rc6-check --try' says what works"
 }
 
 uninstall_all()

@@ -12,8 +12,14 @@ SHARE=$(realpath "$(dirname "${BASH_SOURCE[0]}")")
 . "$SHARE/boot-devices.sh"
 # shellcheck source=packaging/volumes.sh
 . "$SHARE/volumes.sh"
+# shellcheck source=packaging/boot-loaders.sh
+. "$SHARE/boot-loaders.sh"
 # shellcheck source=packaging/initramfs.sh
 . "$SHARE/initramfs.sh"
+# shellcheck source=packaging/obstacles.sh
+. "$SHARE/obstacles.sh"
+# shellcheck source=packaging/dkms-entries.sh
+. "$SHARE/dkms-entries.sh"
 
 have()
 {
@@ -23,6 +29,12 @@ have()
 is_forced()
 {
 	[[ ${RC6_FORCE:-} == 1 ]]
+}
+
+# text_of FILE: editors on other systems leave a byte order mark and carriage returns.
+text_of()
+{
+	sed -e '1s/^\xef\xbb\xbf//' -e 's/\r/\n/g' -e "\$a\\" "$1"
 }
 
 # A removed kernel often leaves its folder behind, but not this file.
@@ -50,28 +62,6 @@ module_file()
 	[[ -f $file || $file == '(builtin)' ]] && echo "$file"
 }
 
-# obstacle KERNEL NAME [MODPROBE-OPTION]...: why a request for NAME would not load our
-# module, although that kernel has it. Fails if nothing is in the way.
-obstacle()
-{
-	local module=${2#crypto-} plan
-
-	[[ -f $(module_file "$1" "$module") ]] || return
-	plan=$(modprobe -S "$1" "${@:3}" --use-blacklist --show-depends "$2" 2>/dev/null) || true
-	if [[ ,$(boot_parameters | sed -n 's/^module_blacklist=//p' | tr '\n-' ,_) == *,$module,* ]]; then
-		echo "is blacklisted on the kernel's command line"
-	# An install command may do more and then load the module after all.
-	elif grep -qE "^insmod .*/$module\.ko|^install .*(--ignore-install|modprobe -i|insmod) " \
-		<<<"$plan"; then
-		return 1
-	elif plan=$(grep '^install ' <<<"$plan" | tail -n 1) && [[ -n $plan ]]; then
-		plan=${plan#install }
-		echo "is replaced by the command '${plan% }'"
-	else
-		echo "is blacklisted or aliased away"
-	fi
-}
-
 # dkms.conf has the same limit.
 is_too_old()
 {
@@ -89,6 +79,8 @@ how_to_build()
 {
 	if is_too_old "$1"; then
 		echo "rc6 needs Linux 6.1 or later; boot a newer kernel, and remove this one"
+	elif dkms_flaw >/dev/null; then
+		how_to_repair_dkms
 	elif has_headers "$1"; then
 		echo "run: dkms autoinstall -k $1"
 	elif have apt; then

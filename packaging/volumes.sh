@@ -32,9 +32,7 @@ luks_dump()
 
 crypttab_entries()
 {
-	[[ -f /etc/crypttab ]] || return 0
-	# Editors on other systems leave a byte order mark and carriage returns.
-	sed -e '1s/^\xef\xbb\xbf//' -e 's/\r/\n/g' -e "\$a\\" /etc/crypttab
+	[[ ! -f /etc/crypttab ]] || text_of /etc/crypttab
 }
 
 # These are the parameters of dracut and systemd, of mkinitcpio, and of Debian's initramfs.
@@ -171,4 +169,13 @@ rc6_volumes()
 volumes_of()
 {
 	sed -nE "s/^($1)\t([^\t]*).*/\2/p" <<<"$2" | comma_list
+}
+
+# lies_on_rc6 FILE...: is an RC6 volume under any of them?
+lies_on_rc6()
+{
+	local file names
+
+	names=$(for file; do findmnt -nvo SOURCE --target "$file"; done | names_under 2>/dev/null)
+	[[ -n $names ]] && rc6_volumes | sed '/^unknown/d' | cut -f 2 | grep -xF -- "$names" >/dev/null
 }

@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# Usage: lint.sh [checkpatch|sparse|shellcheck|python]...
+# Usage: lint.sh [checkpatch|sparse|shellcheck|python|perl]...
 # "make lint". Runs every linter by default, and fails if any finds something.
 
 . "$(dirname "$0")/cache.sh"
@@ -64,9 +64,14 @@ lint_python()
 		xargs "$venv/bin/mypy" --strict --no-error-summary --cache-dir="$WORK/mypy"
 }
 
+lint_perl()
+{
+	files '*.pl' | xargs perlcritic --quiet --stern
+}
+
 require_x86_host "make lint"
 scripts/host-tools.sh guest lint
-(($#)) || set -- checkpatch sparse shellcheck python
+(($#)) || set -- checkpatch sparse shellcheck python perl
 
 status=0
 for linter; do

@@ -1,15 +1,16 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# Put a complete Debian 12 in the cache and print the path of its tarball.
+# Usage: get-system.sh bookworm|trixie
+# Put a complete Debian in the cache and print the path of its tarball.
 # Unlike a guest's userland it has a working dpkg, a kernel and an initramfs.
 
 . "$(dirname "$0")/lib.sh"
 
-dir=$CACHE/system
-packages=$(packages system)
-# These are only downloaded, for the tests to install.
-later='linux-image-6.12-amd64 linux-headers-6.12-amd64'
+suite=${1:?usage: get-system.sh bookworm|trixie}
+dir=$CACHE/system-$suite
+packages=$(packages system "system-$suite")
+later=$(packages "system-$suite-later" | xargs)
 
 # DKMS runs depmod at every step, which is slow over thousands of drivers.
 dpkg_options()
@@ -19,7 +20,7 @@ dpkg_options()
 	echo 'path-exclude=*/lib/modules/*/kernel/*.ko*'
 	{
 		words "$VM/guest/stock-modules"
-		echo 'drivers/block/virtio_blk.ko*'
+		printf '%s\n' 'drivers/block/virtio_blk.ko*' 'fs/'{efivarfs/,fat/,nls/nls_{ascii,cp437}.ko}'*'
 	} | sed 's|^|path-include=*/lib/modules/*/kernel/|'
 }
 
@@ -33,13 +34,13 @@ lock "$dir"
 if ! is_current "$dir" "$packages $later"; then
 	say "Making a Debian system to install into; the first time takes some minutes"
 	mkdir -p "$dir"
-	debian_sources deb bookworm >"$dir/sources.list"
+	debian_sources deb "$suite" >"$dir/sources.list"
 	logged "$dir/log" mmdebstrap --variant=apt --skip=cleanup/apt \
 		--include="${packages//$'\n'/,}" --dpkgopt="$(dpkg_options)" \
 		--aptopt="$(apt_options)" \
 		--customize-hook="chroot \"\$1\" apt-get clean" \
 		--customize-hook="chroot \"\$1\" apt-get install -y --download-only $later" \
-		bookworm "$dir/system.tar" - <"$dir/sources.list"
+		"$suite" "$dir/system.tar" - <"$dir/sources.list"
 	mark_current "$dir" "$packages $later"
 fi
 echo "$dir/system.tar"

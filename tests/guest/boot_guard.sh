@@ -154,6 +154,9 @@ hook_is_as_loud_as_needed()
 	assert_no "message with AES only" hook 9.9
 	echo 'usb /gone' >>/etc/crypttab
 	assert_says 'cannot tell whether these need it: usb$' hook 9.9
+	mkdir -p /var/lib/dkms/rc6/0.9
+	assert_says 'no rc6 module, because DKMS has lost the source of rc6 0.9' hook 9.9
+	rmdir /var/lib/dkms/rc6/0.9
 	echo 'data /v/luks2' >>/etc/crypttab
 	assert_says 'WARNING: kernel 9.9 has no rc6 module' hook 9.9
 	fake_command apt false
@@ -176,9 +179,9 @@ refresh_is_careful()
 	fake_command mkinitramfs false
 	fake_command update-initramfs false
 	fake_command dracut '[ -z "$FULL" ] && echo "$WRITES" >$2 || { rm -f $2; exit 1; }'
-	assert_says 'WARNING: found no initramfs' "${refresh[@]}"
+	assert_no "complaints with no image" "${refresh[@]}"
 	put "$image" 'usr/lib/booster/init'
-	assert_says 'add the module rc6 to it by hand' "${refresh[@]}"
+	assert_says 'make it again as it was made' "${refresh[@]}"
 	assert_prints "another generator's image" usr/lib/booster/init cat "$image"
 
 	echo usr/lib/dracut/old >"$image"
@@ -186,7 +189,10 @@ refresh_is_careful()
 	assert_prints "the image" usr/lib/dracut/old cat "$image"
 	put /etc/crypttab 'root /v/luks1 none initramfs'
 	WRITES=usr/lib/dracut/new assert_fails 'ERROR: .* cannot unlock: root' "${refresh[@]}"
-	WRITES=updates/rc6.ko assert_no "complaints" "${refresh[@]}"
+	export WRITES="lib/dracut/ lib/modules/$release/rc6.ko"
+	assert_says 'WARNING: cannot tell what boots' "${refresh[@]}"
+	put /etc/rc6/boot-images "$image"
+	assert_no "complaints" "${refresh[@]}"
 }
 
 # guard_blocks REASON
@@ -194,7 +200,8 @@ guard_blocks()
 {
 	local remove=(/usr/share/rc6/dkms-setup remove)
 
-	fake_command dkms "[ \$1 = status ] && echo rc6/1.0: added || echo \$* >>$SCRATCH/dkms"
+	put /var/lib/dkms/rc6/1.0/source/dkms.conf ''
+	fake_command dkms "echo \$* >>$SCRATCH/dkms"
 	: >"$SCRATCH/dkms"
 	assert_fails "$1" "${remove[@]}"
 	RC6_FORCE=0 assert_fails 'set RC6_FORCE=1' "${remove[@]}"
@@ -225,7 +232,8 @@ guard_blocks_root()
 
 guard_passes_others()
 {
-	fake_command dkms "[ \$1 = status ] && echo rc6/1.0: added || echo called \$*"
+	put /var/lib/dkms/rc6/1.0/source/dkms.conf ''
+	fake_command dkms "echo called \$*"
 	open_volume /v/aes home
 	put /etc/crypttab 'home /v/aes\nusb /gone'
 	assert_says 'called remove' /usr/share/rc6/dkms-setup remove

@@ -86,6 +86,49 @@ blacklisted_at_boot()
 {
 	assert_fails 'Operation not permitted' modprobe rc6
 	assert_fails "rc6 is blacklisted on the kernel's command line" rc6-check module
+	assert_fails 'kernel: Module rc6 is blacklisted' rc6-check --try module
+}
+
+# Each row is a file, what it holds, and the finding.
+module_cannot_load()
+{
+	local file text finding
+
+	while IFS='|' read -r file text finding; do
+		(
+			clean_up_on_exit
+			put "$file" "$text"
+			assert_fails "^FAIL .* $finding" rc6-check module signature fips
+		)
+	done <<-END
+	$(modinfo -n rc6)||rc6 is missing or damaged
+	/proc/sys/kernel/modprobe|/gone|kernel.modprobe names no program
+	/proc/sys/kernel/modules_disabled|1|kernel.modules_disabled is 1
+	/etc/default/grub|GRUB_CMDLINE_LINUX="quiet modprobe.blacklist=rc6"|rc6 is blacklisted on
+	/etc/kernel/cmdline|fips=1|has fips=1
+	/etc/kernel/cmdline|lockdown=integrity|is unsigned
+	END
+
+	fake_kernel 9.9
+	cp "$(modinfo -n rc6)" /lib/modules/9.9
+	depmod 9.9
+	assert_fails "^FAIL +module +rc6 was built for ${RELEASE//+/.}" rc6-check module
+}
+
+weak_modes()
+{
+	local cipher
+
+	truncate -s 1M "$SCRATCH/disk"
+	for cipher in rc6-{xts-plain64,cbc-essiv:sha256,cbc-plain,xts-plain} capi:xts-rc6-generic-plain64; do
+		cryptsetup open --type plain --shared -c "$cipher" -d /dev/urandom "$SCRATCH/disk" "${cipher//:/}"
+		defer cryptsetup close "${cipher//:/}"
+	done
+	rc6-check dm-crypt | tee "$SCRATCH/said"
+	assert_prints "the verdicts" 'WARN WARN WARN ok ok' \
+		xargs < <(awk '/is open/ { print $1 }' "$SCRATCH/said" | sort)
+	grep -E '^WARN .* with rc6-cbc-plain, which is a weak mode' "$SCRATCH/said"
+	grep -E '^ok .* with rc6-xts-plain64$' "$SCRATCH/said"
 }
 
 spare_kernel()
@@ -97,10 +140,10 @@ spare_kernel()
 }
 
 # The fake image is a list of file names, which the fake lsinitramfs prints.
-# tests/install/packages.sh tries real images.
+# The tests in tests/install try real images and boot loaders.
 initramfs_contents()
 {
-	local image=/boot/initrd.img-$RELEASE
+	local image=/boot/initrd.img-$RELEASE status=0
 
 	fake_command lsinitramfs "grep . \$1"
 	assert_says '^note .* has no initramfs' rc6-check initramfs
@@ -108,12 +151,22 @@ initramfs_contents()
 	assert_says '^note .* lacks rc6$' rc6-check initramfs
 	put /etc/crypttab 'root /dev/vda none plain,cipher=rc6-xts-plain64,initramfs\nusb /gone'
 	assert_fails '^FAIL .* lacks rc6, so it cannot unlock: root$' rc6-check initramfs
-	assert_fails '-> add the module rc6 to it by hand' rc6-check initramfs
+	assert_fails '-> make it again as it was made' rc6-check initramfs
 	: >"$image"
 	assert_fails '^FAIL .* cannot list' rc6-check initramfs
-	echo usr/lib/modules/updates/dkms/rc6.ko.xz >"$image"
+	echo usr/lib/modules/other/rc6.ko.xz >"$image"
+	assert_fails '^FAIL .* lacks rc6' rc6-check initramfs
+
+	echo "usr/lib/modules/$RELEASE/updates/dkms/rc6.ko.xz" >"$image"
+	rc6-check initramfs >"$SCRATCH/said" || status=$?
+	assert_equal "exit status" 2 "$status"
+	grep '^WARN .* cannot tell what boots' "$SCRATCH/said"
+	grep '^note .* cannot tell .*: usb$' "$SCRATCH/said"
+	assert_no "oks" awk '/^ok/' "$SCRATCH/said"
+	put /etc/rc6/boot-images '\xef\xbb\xbf# Mine\r\n\r\n /boot/initrd.img-* \r'
 	assert_says '^ok .* has rc6$' rc6-check initramfs
-	assert_says '^note .* cannot tell .*: usb$' rc6-check initramfs
+	echo "/boot/typo-$RELEASE" >>/etc/rc6/boot-images
+	assert_fails '^FAIL .* cannot list /boot/typo' rc6-check initramfs
 }
 
 built_in()
@@ -187,7 +240,7 @@ avx2_hidden()
 {
 	modprobe rc6
 	assert_says '^note .* xts-rc6-generic, and the kernel was booted with noxsave$' rc6-check driver
-	assert_says "^ok .* gcm.rc6. will come from the kernel's template" rc6-check driver
+	assert_says "^ok .* gcm.rc6. is left to the kernel's template" rc6-check driver
 }
 
 xfrm_built_in()
@@ -237,7 +290,7 @@ xfrm_module()
 	assert_says '^note .* will not be after a reboot' rc6-check xfrm
 	defer rm /etc/modules-load.d/rc6_xfrm.conf
 	paste_remedy xfrm
-	assert_says '^ok +xfrm +rc6_xfrm is loaded, and will be at boot' rc6-check xfrm
+	assert_says '^ok +xfrm +rc6_xfrm is loaded, and is listed to load at boot' rc6-check xfrm
 }
 
 switch_off()
@@ -267,7 +320,7 @@ xfrm_switched_off()
 	)
 	paste_remedy xfrm
 	put "$1" 0
-	assert_says ' xfrm +rc6_xfrm is loaded, (and will|but will not) be' rc6-check xfrm
+	assert_says ' xfrm +rc6_xfrm is loaded, (and is listed|but will not be)' rc6-check xfrm
 	assert_equal "modules and drivers" "$before" "$(cat /proc/modules /proc/crypto)"
 }
 
@@ -282,6 +335,7 @@ fips_mode()
 {
 	assert_fails '^FAIL +fips +the kernel is in FIPS mode' rc6-check fips
 	assert_fails "could not insert 'rc6': Operation not permitted" modprobe rc6
+	assert_fails 'kernel: rc6: refusing to load: the kernel is in FIPS mode' rc6-check --try module
 }
 
 ktap_start "$@"
@@ -292,11 +346,13 @@ run_test "any, rc6-check changes nothing" changes_nothing
 run_test "any, module: each installed kernel" module_for_each_kernel
 run_test "any, module: the running kernel was removed" running_kernel_removed
 run_test "slow, module: blocked in modprobe.d, and the remedy works" module_blocked
+run_test "slow, module: other reasons why it would not load" module_cannot_load
 run_test "slow, module: a spare kernel matters once there is a volume" spare_kernel
-run_test "any, initramfs: absent, unreadable, without and with rc6" initramfs_contents
+run_test "any, initramfs: absent, unreadable, without rc6, with it, and listed" initramfs_contents
 run_test "any, module and initramfs: built in" built_in
 run_test "any, signature, fips and af-alg: nothing enforced" nothing_enforced
 run_test "any, driver: the one chosen" driver_chosen
+run_test "slow, dm-crypt: weak modes" weak_modes
 run_test "slow, keyslots: Serpent, AES and RC6, and the remedies work" keyslots
 run_test "any, xfrm: built in" xfrm_built_in
 run_test "any, strongswan: absent, or without the plugin" strongswan_absent

@@ -21,7 +21,7 @@ full_boot()
 
 	assert_fails 'lacks rc6, so it cannot unlock: root' inside rc6-check initramfs
 	paste_remedy initramfs inside
-	inside rc6-check initramfs
+	assert_says 'cannot tell what boots' as_if_booted rc6-check
 }
 
 # The install above had no openssl.
@@ -60,14 +60,27 @@ old_kernel()
 
 other_name()
 {
-	local image=/boot/initramfs-linux.img refresh
+	local image=/boot/initramfs-linux.img
 
-	refresh=(inside --tmpfs /boot --ro-bind "$SCRATCH/without-rc6" "$image"
-		 /usr/local/share/rc6/refresh-initramfs "$(release 6.1)")
-	assert_says "WARNING: $image lacks rc6" "${refresh[@]}"
+	defer rm -r "$ROOT/etc/rc6"
+	install -D /dev/stdin "$ROOT/etc/rc6/boot-images" <<<'/boot/initramfs-*'
+	assert_says "WARNING: $image lacks rc6" inside --tmpfs /boot --ro-bind "$SCRATCH/without-rc6" "$image" \
+		/usr/local/share/rc6/refresh-initramfs "$(release 6.1)"
 	cp "$ROOT"/boot/initrd.img-* "$SCRATCH/with-rc6"
 	assert_says "^ok .* $image has rc6" \
 		inside --tmpfs /boot --ro-bind "$SCRATCH/with-rc6" "$image" rc6-check initramfs
+}
+
+# Another module's entry can stop this DKMS, and ours may be deleted by hand.
+damaged_dkms()
+{
+	mkdir -p "$ROOT/var/lib/dkms/other/1"
+	ln -s /gone "$ROOT/var/lib/dkms/other/1/source"
+	assert_says '^WARN +module .* DKMS says: Error!.*/other/1' as_if_booted rc6-check module
+	rm -r "$ROOT"/var/lib/dkms/{other,rc6}
+	assert_fails 'DKMS has lost its entry for rc6' as_if_booted rc6-check module
+	paste_remedy module as_if_booted
+	as_if_booted rc6-check module
 }
 
 # The clone is hidden, to show that DKMS needs only the installed source.
@@ -113,18 +126,21 @@ uninstalls()
 {
 	assert_fails 'in /etc/crypttab use RC6: data' inside make -C rc6 uninstall
 	assert_initramfs_is_current 6.1
+	rm -r "$ROOT/usr/src/rc6-99.0"
+	assert_fails 'DKMS has lost the source of rc6 99.0' as_if_booted rc6-check module
 	inside make -C rc6 uninstall RC6_FORCE=1
 	assert_nothing_is_left
 }
 
-start_system
+start_system bookworm
 step "with /boot full, make install fails and leaves the initramfs" full_boot
 run_test "the remedy for an unsigned module signs it" signs_later
 step "make install builds for a kernel that is not running" installs
 run_test "DKMS skips Linux 5.10, and rc6-check says why" old_kernel
-run_test "an initramfs with another name is found" other_name
+run_test "an initramfs with another name is found, once it is listed" other_name
+step "rc6-check sees what is wrong with DKMS, and its remedy works" damaged_dkms
 step "a kernel without headers is warned of, and mended when they come" headers_come_late
 step "a failed build leaves the installed module" failed_build_keeps_the_module
 step "make install replaces an older version for each kernel, once it has headers" upgrades
-step "make uninstall stops for a volume; forced, it leaves nothing" uninstalls
+step "make uninstall stops for a volume; forced, it leaves nothing, even without the source" uninstalls
 ktap_finish

@@ -4,73 +4,26 @@
 # The life of a machine whose root file system is on RC6, from "make deb" to
 # "apt purge".
 
-. "$(dirname "$0")/../lib/system.sh"
+. "$(dirname "$0")/../lib/system-boot.sh"
 
 # The packages of version 1.0.0 were built from this commit.
 FIRST_RELEASE=526a5af
 
-write_disk()
-{
-	local folder omit=()
-
-	for folder in root usr/{include,src,lib/{gcc,git-core},share/{doc,lintian,man}} \
-		      var/{cache,lib/apt}; do
-		omit+=(--tmpfs "/mnt/$folder")
-	done
-	rm -f "$SCRATCH/disk/ext4"
-	inside --bind "$ROOT" /mnt "${omit[@]}" --bind "$SCRATCH/disk" /media \
-		mke2fs -q -t ext4 -d /mnt /media/ext4 "${DISK_MIB}M"
-	on_disk fill
-}
-
-# Echo the console, and type the passphrase when it is asked for.
-attend_console()
-{
-	local text
-
-	while IFS= read -r -d : text; do
-		echo -n "$text:"
-		[[ ! $text =~ Please\ (unlock\ disk|enter\ passphrase) ]] ||
-			{ sleep 2; echo "$PASSPHRASE" >&3; }
-	done
-}
-
-# boot SERIES CPU BACKEND [INITRAMFS]: $SCRATCH/out/more is run there, if it exists.
+# boot SERIES CPU BACKEND [INITRAMFS]: QEMU itself loads the kernel.
 boot()
 {
-	local kernel options=(console=ttyS0 quiet panic=-1 oops=panic cryptomgr.notests
-		mitigations=off nokaslr init_on_alloc=0 norandmaps
-		root=/dev/mapper/root "rd.luks.name=$DISK_UUID=root" rd.timeout=0
-		systemd.run=/srv/rc6/tests/lib/system/booted.sh
-		systemd.run_{success,failure}_action=poweroff-immediate)
+	local kernel
 
 	kernel=$(release "$1")
-	: >"$SCRATCH/out/report"
-	timeout --foreground 900 qemu-system-x86_64 -accel "$("$TOP/scripts/vm/accelerator.sh")" \
-		-cpu "$2" -m 1024 \
-		-nodefaults -display none -serial stdio -no-reboot -append "${options[*]}" \
-		-kernel "$ROOT/boot/vmlinuz-$kernel" -initrd "${4:-$ROOT/boot/initrd.img-$kernel}" \
-		-drive "file=$SCRATCH/disk/luks,format=raw,if=virtio,snapshot=on" \
-		-virtfs "local,path=$SCRATCH/out,mount_tag=out,security_model=none" <&3 | attend_console
-	rm -f "$SCRATCH/out/more"
-
-	cat "$SCRATCH/out/report"
-	reported "kernel: $kernel" "root: rc6-xts-plain64" "driver: xts-rc6-$3" "more: 0" "rc6-check: 0"
-} 3<>"$SCRATCH/keyboard"
+	run_machine "$kernel" "$2" "$3" -append "${KERNEL_OPTIONS[*]}" \
+		-kernel "$ROOT/boot/vmlinuz-$kernel" -initrd "${4:-$ROOT/boot/initrd.img-$kernel}"
+	reported "cannot tell what boots $kernel"
+}
 
 boot_by_serpent_keyslot()
 {
 	PASSPHRASE=$SERPENT_PASSPHRASE boot "$@"
 	reported "root: keyslot 1 uses serpent-xts-plain64"
-}
-
-reported()
-{
-	local line
-
-	for line; do
-		grep -qF -- "$line" "$SCRATCH/out/report" || fail "the guest did not report '$line'"
-	done
 }
 
 builds()
@@ -98,9 +51,7 @@ first_release()
 {
 	local checkout
 
-	# In the container, Debian's hook could not find out which volume is the root.
-	echo 'root /dev/vda none luks,initramfs' >"$ROOT/etc/crypttab"
-	echo '/dev/mapper/root / ext4 defaults 0 0' >"$ROOT/etc/fstab"
+	put_root_on_rc6
 	git -C "$TOP" archive --prefix=first/ "$FIRST_RELEASE" | tar -x -C "$ROOT/root" ||
 		fail "this test needs the project's history: git fetch --unshallow"
 	checkout=/usr/src/rc6-$(make -s -C "$TOP/packaging" version)
@@ -125,8 +76,6 @@ upgrade_from_first_release()
 
 boots()
 {
-	mkdir "$SCRATCH/out"
-	mkfifo "$SCRATCH/keyboard"
 	inside sh -c 'apt-get update && cd /srv && apt-get download charon-systemd'
 	cat >"$SCRATCH/out/more" <<-'END'
 	mkdir /tmp/aside
@@ -138,7 +87,7 @@ boots()
 	mkinitramfs -o /out/initrd-dep
 	systemctl start strongswan-starter
 	until swanctl --stats; do sleep 1; done
-	rc6-check
+	rc6-check --try
 	. /srv/rc6/tests/lib/install.sh
 	cp /etc/strongswan.conf /tmp/aside
 	paste_remedy strongswan
@@ -156,7 +105,8 @@ boots()
 	END
 	write_disk
 	boot 6.1 max,-avx512f avx2
-	reported "rc6_xfrm is loaded, and will be at boot" "charon is running with the rc6 plugin" \
+	reported "dm-crypt and xts-rc6-avx2, both ways" "ESP and rfc4106-gcm-rc6-avx2, both ways" \
+		"rc6_xfrm is loaded, and is listed to load at boot" "charon is running with the rc6 plugin" \
 		"needs RC6 for: root" "open volumes use RC6: root" "refusing to remove" \
 		"charon neither sends its vendor ID" "charon sends its vendor ID" \
 		"charon-systemd is running with the rc6 plugin" "charon-systemd sends its vendor ID"
@@ -194,7 +144,7 @@ host_only_dracut()
 	# It is shown no loaded modules, whatever the host has.
 	dracut=(--proc /mnt --tmpfs /proc --symlink /mnt/self /proc/self --symlink /mnt/sys /proc/sys
 		--symlink self/mounts /proc/mounts --symlink /dev/null /proc/modules --dir /sys/devices
-		env DRACUT_NO_MKNOD=1 dracut --hostonly --hostonly-mode strict --no-hostonly-cmdline
+		dracut --hostonly --hostonly-mode strict --no-hostonly-cmdline
 		--no-compress --nostrip --add crypt --add-drivers 'virtio_pci virtio_blk ext4'
 		/root/dracut.img "$kernel")
 	inside --tmpfs "/usr/lib/modules/$kernel/updates" depmod "$kernel"
@@ -227,7 +177,7 @@ removal()
 	assert_nothing_is_left
 }
 
-start_system
+start_system bookworm
 step "make deb builds packages that lintian accepts" builds
 step "a checkout in the way is refused, and the first release installs" first_release
 step "upgraded without headers, the kernel keeps a module until they come" upgrade_from_first_release

@@ -18,7 +18,6 @@ brings_a_key()
 }
 
 # The boot loaders are only unpacked, because their scripts would look for real firmware.
-# The kernel's package has efivarfs, which the system was made without.
 make_boot_disk()
 {
 	local kernel signed=$ROOT/opt/usr/lib boot=$SCRATCH/esp/EFI
@@ -26,11 +25,7 @@ make_boot_disk()
 	kernel=$(release 6.1)
 	inside sh -ec "cd /opt
 		apt-get download ovmf shim-signed shim-helpers-amd64-signed grub-efi-amd64-signed
-		for deb in *.deb; do dpkg-deb -x \$deb .; done
-		apt-get download linux-image-$kernel
-		dpkg-deb --fsys-tarfile linux-image-*.deb |
-			tar -x --keep-directory-symlink --no-same-owner -C / --wildcards '*/efivarfs.ko*'
-		depmod $kernel"
+		for deb in *.deb; do dpkg-deb -x \$deb .; done"
 	printf '%s\n' virtio_pci 9pnet_virtio 9p >>"$ROOT/etc/initramfs-tools/modules"
 	install /dev/stdin "$ROOT/etc/initramfs-tools/scripts/init-premount/test" <<-'END'
 	#!/bin/sh
@@ -51,7 +46,6 @@ make_boot_disk()
 	printf '%s\n' 'linux /EFI/vmlinuz console=ttyS0 quiet panic=-1 cryptomgr.notests' \
 		'initrd /EFI/initrd' boot >"$boot/debian/grub.cfg"
 	cp "$ROOT/opt/usr/share/OVMF/OVMF_VARS_4M.ms.fd" "$SCRATCH/variables"
-	mkfifo "$SCRATCH/keyboard"
 }
 
 # The machine runs until it reboots. Its firmware's variables outlive it.
@@ -127,7 +121,7 @@ loads()
 		"ok +signature .* 'DKMS module signing key', which the kernel knows"
 }
 
-start_system
+start_system bookworm
 step "on a system without openssl, the package's modules are signed" brings_a_key
 step "a disk has Debian's signed boot chain" make_boot_disk
 step "the module is refused, and rc6-check's remedy asks for its key to be enrolled" refused

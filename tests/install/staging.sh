@@ -30,17 +30,25 @@ installs_every_part()
 	644 /opt/rc6/share/man/man8/rc6-check.8
 	644 /opt/rc6/share/man/man8/rc6-rescue.8
 	644 /opt/rc6/share/rc6/boot-devices.sh
+	644 /opt/rc6/share/rc6/boot-loaders.sh
+	644 /opt/rc6/share/rc6/check-dm-crypt.sh
 	644 /opt/rc6/share/rc6/check-drop-policies.sh
+	644 /opt/rc6/share/rc6/check-initramfs.sh
 	644 /opt/rc6/share/rc6/check-keyslots.sh
+	644 /opt/rc6/share/rc6/check-module.sh
 	644 /opt/rc6/share/rc6/check-strongswan.sh
 	644 /opt/rc6/share/rc6/check-xfrm.sh
+	644 /opt/rc6/share/rc6/dkms-entries.sh
 	755 /opt/rc6/share/rc6/dkms-setup
+	755 /opt/rc6/share/rc6/exchange-esp.pl
 	755 /opt/rc6/share/rc6/initramfs-modules
 	644 /opt/rc6/share/rc6/initramfs.sh
 	644 /opt/rc6/share/rc6/lib.sh
 	755 /opt/rc6/share/rc6/may-remove
+	644 /opt/rc6/share/rc6/obstacles.sh
 	644 /opt/rc6/share/rc6/proc-crypto.sh
 	755 /opt/rc6/share/rc6/refresh-initramfs
+	644 /opt/rc6/share/rc6/trials.sh
 	644 /opt/rc6/share/rc6/volumes.sh
 	755 /usr/lib/dracut/modules.d/90rc6/module-setup.sh
 	644 /usr/lib/ipsec/plugins/libstrongswan-rc6.so

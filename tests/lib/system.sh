@@ -8,7 +8,7 @@
 . "$(dirname "${BASH_SOURCE[0]}")/install.sh"
 
 DISK_UUID=726f6f74-0000-4000-8000-000000000006
-DISK_MIB=900
+DISK_MIB=1000
 
 # inside [BWRAP-OPTION]... COMMAND...: as its root, who has no power over the host.
 inside()
@@ -18,7 +18,8 @@ inside()
 		--ro-bind "$SCRATCH/disk/luks" /dev/vda --ro-bind-try /etc/resolv.conf /etc/resolv.conf \
 		--ro-bind "$STRONGSWAN_SRC" /srv/strongswan \
 		--clearenv --setenv PATH /usr/local/sbin:/usr/sbin:/usr/bin --setenv HOME /root \
-		--setenv STRONGSWAN_SRC /srv/strongswan --setenv DEBIAN_FRONTEND noninteractive "$@"
+		--setenv STRONGSWAN_SRC /srv/strongswan --setenv DEBIAN_FRONTEND noninteractive \
+		--setenv SYSTEMD_ESP_PATH /efi --setenv DRACUT_NO_MKNOD 1 "$@"
 }
 
 # as_if_booted [BWRAP-OPTION]... COMMAND...: uname names the system's 6.1, not the host's kernel.
@@ -43,8 +44,9 @@ make_system()
 	local tarball
 
 	"$TOP/scripts/host-tools.sh" guest system
-	tarball=$("$TOP/scripts/vm/get-system.sh")
-	mkdir "$ROOT" "$SCRATCH/disk"
+	tarball=$("$TOP/scripts/vm/get-system.sh" "$1")
+	mkdir "$ROOT" "$SCRATCH"/{disk,out}
+	mkfifo "$SCRATCH/keyboard"
 	tar -xf "$tarball" -C "$ROOT" --no-same-owner --exclude='./dev/*'
 	truncate -s $((DISK_MIB + 16))M "$SCRATCH/disk/luks"
 	on_disk format "$DISK_UUID"
@@ -52,7 +54,7 @@ make_system()
 	# The container has one user and no init.
 	rm -f "$ROOT/var/lib/man-db/auto-update"
 	install /dev/stdin "$ROOT/usr/sbin/policy-rc.d" <<<$'#!/bin/sh\nexit 101'
-	printf 'COMPRESSLEVEL=1\nRESUME=none\n' >"$ROOT/etc/initramfs-tools/conf.d/test"
+	install -D -m 644 /dev/stdin "$ROOT/etc/initramfs-tools/conf.d/test" <<<$'COMPRESSLEVEL=1\nRESUME=none'
 
 	rsync -a --exclude=.git --filter=':- .gitignore' "$TOP/" "$ROOT/srv/rc6"
 	inside sh -ec 'cd /srv/rc6; git init -q; git add .
@@ -60,12 +62,13 @@ make_system()
 		git clone -q file:///srv/rc6 /root/rc6'
 }
 
+# start_system SUITE
 start_system()
 {
 	ktap_start
 	ROOT=$SCRATCH/root
 	STRONGSWAN_SRC=$("$TOP/scripts/vm/get-charon.sh" source bookworm)
-	step "a Debian system clones the project" make_system
+	step "a Debian system clones the project" make_system "$1"
 }
 
 # Like run_test, but the rest are pointless if it fails.

@@ -8,11 +8,6 @@ xfrm_loads_at_boot()
 	grep -qsE '^\s*rc6[-_]xfrm\s*$' /etc/modules /{etc,usr/local/lib,usr/lib}/modules-load.d/*.conf
 }
 
-is_built_in()
-{
-	[[ $(module_file "$running" "$1") == '(builtin)' ]]
-}
-
 # Print yes or no: does xfrm find RC6? Print nothing if asking could load a module,
 # as it would xfrm_user, and rc6 on a patched kernel. The SA's selector is of the
 # wrong family, which xfrm refuses after the look-up and before it loads ESP.
@@ -35,14 +30,22 @@ ftrace_stops_kprobes()
 
 check_xfrm()
 {
-	local verdict=note remedy='run: modprobe rc6_xfrm' finds_rc6 why
+	local verdict=note remedy='run: modprobe rc6_xfrm' finds_rc6 why module
 
 	! has_plugin || verdict=$(ipsec_verdict)
+	for module in xfrm_user esp4 seqiv; do
+		can_load "$running" "$module" "$verdict" ", and IPsec needs it" || return
+	done
+	can_load "$running" esp6 note ", and IPsec over IPv6 needs it"
+	can_load "$running" authenc note ", and IPsec needs it for CBC and CTR"
+	can_load "$running" echainiv note ", and IPsec needs it for CBC"
+	can_load "$running" ctr note ", and IPsec needs it for CTR"
+
 	module_file "$running" rc6_xfrm >/dev/null ||
 		remedy="$running has no rc6_xfrm module; $(how_to_build "$running")"
 
 	! why=$(obstacle "$running" rc6_xfrm) ||
-		remedy="it $why; first $(how_to_unblock rc6_xfrm rc6_xfrm)"
+		remedy="$why; first $(how_to_unblock "$running" rc6_xfrm "$why")"
 
 	if module_mentions xfrm_algo 'cbc(rc6)'; then
 		report ok "this kernel's xfrm lists RC6 itself"
@@ -69,10 +72,10 @@ check_xfrm()
 		report "$verdict" "rc6_xfrm is loaded, but xfrm refuses RC6" \
 			"mount debugfs, and see whether /sys/kernel/debug/kprobes/enabled is 1"
 	elif [[ -n $why ]]; then
-		report "$verdict" "rc6_xfrm is loaded, but $why for the next boot" \
-			"$(how_to_unblock rc6_xfrm rc6_xfrm)"
+		report "$verdict" "rc6_xfrm is loaded, but for the next boot $why" \
+			"$(how_to_unblock "$running" rc6_xfrm "$why")"
 	elif xfrm_loads_at_boot; then
-		report ok "rc6_xfrm is loaded, and will be at boot"
+		report ok "rc6_xfrm is loaded, and is listed to load at boot"
 	else
 		report note "rc6_xfrm is loaded, but will not be after a reboot" \
 			"run: mkdir -p /etc/modules-load.d && echo rc6_xfrm >/etc/modules-load.d/rc6_xfrm.conf"

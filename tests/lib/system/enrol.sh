@@ -16,5 +16,4 @@ mount -t efivarfs none /sys/firmware/efi/efivars
 [[ -e /dev/fd ]] || ln -s /proc/self/fd /dev/fd
 
 mokutil --sb-state
-modprobe rc6
-rc6-check signature driver || paste_remedy signature
+rc6-check --try module signature driver || paste_remedy signature

@@ -1,0 +1,69 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+#
+# What would keep a module that a kernel has from loading at the next boot. Part of lib.sh.
+
+# request_for MODULE: the name by which the kernel asks modprobe for it.
+request_for()
+{
+	case $1 in
+	rc6 | authenc | ctr | echainiv | essiv | gcm | seqiv)	echo "crypto-$1" ;;
+	serpent_generic)	echo crypto-serpent ;;
+	af_alg)			echo net-pf-38 ;;
+	xfrm_user)		echo net-pf-16-proto-6 ;;
+	esp4)			echo xfrm-type-2-50 ;;
+	esp6)			echo xfrm-type-10-50 ;;
+	*)			echo "$1" ;;
+	esac
+}
+
+# file_flaw KERNEL FILE: fails if that kernel may well take it.
+file_flaw()
+{
+	local release
+
+	read -r release _ < <(modinfo -F vermagic "$2" 2>/dev/null) || true
+	if [[ -z $release ]]; then
+		echo "is missing or damaged, in $2"
+	# Enterprise kernels share modules on purpose, through that folder.
+	elif [[ $release != "$1" && $2 != */weak-updates/* ]]; then
+		echo "was built for $release, in $2"
+	else
+		return 1
+	fi
+}
+
+# obstacle KERNEL MODULE [MODPROBE-OPTION]...: print a sentence that starts with the module that
+# would not load, which may be one that MODULE depends on. Fails if nothing is in the way.
+obstacle()
+{
+	local kernel=$1 options=("${@:3}") plan commands banned files file name why
+
+	files=$(modprobe -S "$kernel" -C /dev/null --show-depends "$2" 2>/dev/null |
+		awk '$1 == "insmod" { print $2 }' | tac)
+	[[ -n $files ]] || return
+	# modprobe blacklists only aliases, but systemd, which loads this one at boot, names too.
+	[[ $2 != rc6_xfrm ]] || options+=(--use-blacklist)
+	plan=$(modprobe -S "$kernel" "${options[@]}" --show-depends "$(request_for "$2")" 2>/dev/null) || true
+	# An install command may do more and then load the module after all.
+	commands=$(sed -nE '/--ignore-install|modprobe -i|insmod /d; s/^install (.*\S)\s*$/\1/p' <<<"$plan")
+	banned=,$(boot_parameters | sed -nE 's/^(module_|modprobe\.|rd\.driver\.)blacklist=//p' | tr '\n-' ,_)
+
+	for file in $files; do
+		name=${file##*/} name=${name%%.*} name=${name//-/_}
+		if [[ $banned == *,$name,* ]]; then
+			why="is blacklisted on the kernel's command line"
+		elif why=$(file_flaw "$kernel" "$file"); then
+			true
+		elif [[ $plan == *"insmod $file"* || ( -z $commands && $plan == *'install '* ) ]]; then
+			continue
+		elif [[ -n $commands ]]; then
+			why="is replaced by the command '${commands##*$'\n'}'"
+		else
+			why="is blacklisted or aliased away"
+		fi
+		echo "$name $why"
+		return
+	done
+	return 1
+}

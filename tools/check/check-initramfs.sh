@@ -1,0 +1,83 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2154
+#
+# The topic "initramfs" of rc6-check.
+
+# can_refresh KERNEL IMAGE: is it the distribution's to make? kernel-install names all that it
+# makes after the kernel.
+can_refresh()
+{
+	if [[ $2 == "$(usual_initramfs "$1")" ]]; then
+		generator_of "$1" >/dev/null
+	else
+		uses_kernel_install && [[ $(kernel_in_name "$2") == "$1" ]]
+	fi
+}
+
+# remedy_for KERNEL STATE IMAGE
+remedy_for()
+{
+	if [[ $2 != locked ]] && ! module_file "$1" rc6 >/dev/null; then
+		how_to_build "$1"
+	elif [[ $2 != locked ]] && can_refresh "$1" "$3"; then
+		echo "run: $SHARE/refresh-initramfs $1"
+	else
+		how_to_mend "$2"
+	fi
+}
+
+# cannot_tell FINDING: a warning, if the machine needs RC6 to boot.
+cannot_tell()
+{
+	local verdict=note
+
+	if [[ -n $at_boot ]]; then
+		verdict=WARN
+		((by_name == 0)) || could_not_check
+	fi
+	report $verdict "$1" "list the images that this machine boots in $BOOT_IMAGE_LIST"
+}
+
+# check_boot_images KERNEL. The caller sets $at_boot.
+check_boot_images()
+{
+	local images state image verdict=note consequence=''
+
+	[[ -z $at_boot ]] || verdict=FAIL consequence=", so it cannot unlock: $at_boot"
+	images=$(boot_images "$1")
+	if [[ $images == unasked ]] && ! usual_initramfs "$1" >/dev/null; then
+		report $verdict "$1 has no initramfs that can be found$consequence" \
+			"finish installing that kernel; if it has one, list that in $BOOT_IMAGE_LIST"
+		return
+	fi
+	while IFS=$'\t' read -r state image; do
+		case $state in
+		has)		report ok "$image has rc6" ;;
+		rescue)		report note "$image, which is only for emergencies, lacks rc6" ;;
+		unknown)	cannot_tell "cannot list $image, or tell whether it boots $1" ;;
+		unasked)	cannot_tell "cannot tell what boots $1" ;;
+		*)		report $verdict "$(flaw_of "$state" "$image")$consequence" \
+					"$(remedy_for "$1" "$state" "$image" </dev/null)" ;;
+		esac
+	done <<<"$images"
+}
+
+check_initramfs()
+{
+	local volumes at_boot unknown kernel
+
+	volumes=$(rc6_volumes)
+	at_boot=$(volumes_of boot "$volumes")
+	unknown=$(volumes_of unknown "$volumes")
+	[[ -z $unknown ]] || report note "cannot tell whether these volumes use RC6: $unknown"
+
+	for kernel in $(installed_kernels); do
+		if [[ $(module_file "$kernel" rc6) != '(builtin)' ]]; then
+			check_boot_images "$kernel"
+		elif [[ $(boot_images "$kernel") != *locked$'\t'* ]]; then
+			report ok "$kernel has rc6 built in"
+		else
+			report FAIL "$(flaw_of locked "$kernel")" "$(how_to_mend locked)"
+		fi
+	done
+}
