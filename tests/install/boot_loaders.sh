@@ -1,0 +1,152 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# Usage: boot_loaders.sh bls|uki
+# Debian 13 with dracut, whose root is on RC6. OVMF starts systemd-boot, which starts
+# an entry or a unified kernel image, whichever kernel-install has been told to make.
+
+. "$(dirname "$0")/../lib/system-boot.sh"
+
+LAYOUT=${1:?usage: boot_loaders.sh bls|uki}
+
+first_kernel()
+{
+	basename "$ROOT"/usr/lib/modules/*[0-9]-amd64
+}
+
+set_up_boot_loader()
+{
+	local kernel
+
+	kernel=$(first_kernel)
+	put_root_on_rc6
+	echo '/dev/vdb1 /efi vfat defaults 0 0' >>"$ROOT/etc/fstab"
+	# The new kernel below is a real-time one, which would hide the firmware's variables.
+	echo "${KERNEL_OPTIONS[*]} efi=runtime" >"$ROOT/etc/kernel/cmdline"
+	echo "layout=$LAYOUT" >"$ROOT/etc/kernel/install.conf"
+	printf '%s\n' hostonly=no 'compress="zstd -1"' do_strip=no >"$ROOT/etc/dracut.conf.d/test.conf"
+	mkdir -p "$ROOT/efi"
+	# In the container /efi is no file system of its own, so entries get it in their paths.
+	install -D /dev/stdin "$ROOT/etc/kernel/install.d/99-container.install" <<-'END'
+	#!/bin/sh
+	find /efi/loader/entries -name '*.conf' -exec sed -i 's, /efi/, /,' {} +
+	END
+	inside systemd-machine-id-setup
+	inside bootctl install --no-variables
+	inside kernel-install add "$kernel" "/boot/vmlinuz-$kernel" "/boot/initrd.img-$kernel"
+	cp "$ROOT/boot/initrd.img-$kernel" "$ROOT/root/without-rc6"
+}
+
+# boot KERNEL: rc6-check must know that the image it came from has rc6.
+boot()
+{
+	local firmware=$ROOT/usr/share/OVMF
+
+	write_disk
+	inside --bind "$SCRATCH/disk" /media sh -ec 'cd /media; rm -f esp; truncate -s 512M esp
+		echo start=2048,type=uefi | sfdisk -q --label gpt esp
+		mkfs.vfat -F 32 --offset 2048 esp
+		mcopy -s -i esp@@1M /efi/* ::'
+	run_machine "$1" max,-avx512f avx2 -machine q35 \
+		-drive "if=pflash,format=raw,readonly=on,file=$firmware/OVMF_CODE_4M.fd" \
+		-drive "if=pflash,format=raw,snapshot=on,file=$firmware/OVMF_VARS_4M.fd" \
+		-drive "if=virtio,format=raw,snapshot=on,file=$SCRATCH/disk/esp"
+	case $LAYOUT in
+	bls)	grep -E "^ok +initramfs +/efi/\w+/${1//+/.}/initrd.* has rc6" "$SCRATCH/out/report" ;;
+	uki)	grep -E "^ok +initramfs +/efi/EFI/Linux/.*${1//+/.}\.efi has rc6" "$SCRATCH/out/report" ;;
+	esac
+	assert_no "doubts" awk '/cannot tell/' "$SCRATCH/out/report"
+}
+
+# This hook reads the image by its usual name, whatever it is given, as flash-kernel's does.
+installs()
+{
+	install /dev/stdin "$ROOT/etc/initramfs/post-update.d/flash" <<-'END'
+	#!/bin/sh
+	echo "$2 $(lsinitrd "/boot/initrd.img-$1" | grep -c /rc6.ko)" >>/root/flashed
+	END
+	inside make -C rc6 install WITH_STRONGSWAN=no
+	assert_prints "what was flashed" "/boot/initrd.img-$(first_kernel) 1" cat "$ROOT/root/flashed"
+	rm "$ROOT/etc/initramfs/post-update.d/flash"
+
+	# /boot is inside the RC6 root here, and then on the EFI system partition.
+	[[ $LAYOUT == uki ]] || cat >"$SCRATCH/out/more" <<-'END'
+	mkdir -p /boot/grub
+	grub-mkconfig -o /boot/grub/grub.cfg
+	rc6-check initramfs && exit 1
+	cp -r /boot /efi/boot-files
+	mount --bind /efi/boot-files /boot
+	grub-mkconfig -o /boot/grub/grub.cfg
+	END
+	boot "$(first_kernel)"
+	[[ $LAYOUT == uki ]] || reported "/boot/initrd.img-$(first_kernel) has rc6" \
+		"is on an RC6 volume, which no boot loader can read, so it cannot unlock: root"
+}
+
+# With the layout uki, there is only the UKI to go by.
+upgrades()
+{
+	rm -r "$ROOT"/usr/src/rc6-*
+	assert_fails 'DKMS has lost the source of rc6' inside rc6-check module
+	[[ $LAYOUT == bls ]] || rm "$ROOT"/boot/initrd.img-*
+	make_newer_version
+	inside make -C rc6 install WITH_STRONGSWAN=no
+	assert_prints "DKMS" "rc6/99.0, $(first_kernel), x86_64: installed" inside dkms status
+	echo 'rc6-check --try; ls /dev/mapper | grep rc6-check && exit 1; true' >"$SCRATCH/out/more"
+	boot "$(first_kernel)"
+	reported "version: 99.0" "dm-crypt and xts-rc6-avx2, both ways" "ESP and rfc4106-gcm-rc6-avx2, both ways"
+}
+
+new_kernel()
+{
+	inside apt-get install -y linux-{image,headers}-rt-amd64
+	echo 'default *-rt-*' >>"$ROOT/efi/loader/loader.conf"
+	boot "$(basename "$ROOT"/usr/lib/modules/*-rt-amd64)"
+	reported "version: 99.0"
+}
+
+stray_uki()
+{
+	defer rm "$ROOT/efi/EFI/Linux/mine.efi"
+	inside ukify build --linux "/boot/vmlinuz-$(first_kernel)" --initrd without-rc6 \
+		--output /efi/EFI/Linux/mine.efi
+	assert_fails '^FAIL .* /efi/EFI/Linux/mine.efi lacks rc6, so it cannot unlock: root' \
+		inside --ro-bind /dev/null /usr/bin/bootctl rc6-check initramfs
+	assert_fails 'ERROR: /efi/EFI/Linux/mine.efi lacks rc6' \
+		inside /usr/local/share/rc6/refresh-initramfs "$(first_kernel)"
+}
+
+# Fedora's GRUB reads such entries from /boot.
+rescue_entry()
+{
+	local kernel
+
+	kernel=$(first_kernel)
+	mkdir -p "$ROOT"/boot/{grub,loader/entries}
+	echo blscfg >"$ROOT/boot/grub/grub.cfg"
+	cp "$ROOT/boot/vmlinuz-$kernel" "$ROOT/boot/vmlinuz-0-rescue-1234"
+	cp "$ROOT/root/without-rc6" "$ROOT/boot/initramfs-0-rescue-1234.img"
+	printf '%s\n' 'linux /vmlinuz-0-rescue-1234' 'initrd /initramfs-0-rescue-1234.img' \
+		>"$ROOT/boot/loader/entries/rescue.conf"
+	# shellcheck disable=SC2016
+	printf '%s\n' "linux /vmlinuz-$kernel" "initrd /initrd.img-$kernel"' $tuned_initrd' \
+		>"$ROOT/boot/loader/entries/usual.conf"
+	echo "BOOT_IMAGE=/vmlinuz-$kernel" >"$SCRATCH/cmdline"
+	inside --ro-bind "$SCRATCH/cmdline" /proc/cmdline rc6-check initramfs >"$SCRATCH/said" || true
+	grep "^ok .* /boot/initrd.img-$kernel has rc6" "$SCRATCH/said"
+	grep '^note .* /boot/initramfs-0-rescue-1234.img, which is only for emergencies' "$SCRATCH/said"
+	# shellcheck disable=SC2016
+	assert_no "complaints" awk -v kernel="$kernel" '/^(FAIL|WARN)/ && index($0, kernel)' "$SCRATCH/said"
+	inside /usr/local/share/rc6/refresh-initramfs "$kernel"
+}
+
+start_system trixie
+step "systemd-boot has a kernel without rc6" set_up_boot_loader
+step "it boots after make install, whose hooks see only the finished image" installs
+step "it boots after an upgrade, though DKMS had lost the old source" upgrades
+step "it boots a new kernel" new_kernel
+case $LAYOUT in
+bls)	run_test "a rescue entry without rc6 fails nothing" rescue_entry ;;
+uki)	run_test "a UKI without rc6 fails, beside good images" stray_uki ;;
+esac
+ktap_finish
