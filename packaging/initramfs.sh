@@ -139,10 +139,24 @@ generator_of()
 	fi
 }
 
-# Is kernel-install set up to give kernels to the boot loader, as entries or as UKIs?
-uses_kernel_install()
+kernel_file()
 {
-	[[ $(kernel-install inspect 2>/dev/null) =~ (Layout|LAYOUT):\ +(bls|uki) ]]
+	local file
+
+	for file in "/boot/vmlinuz-$1" "/lib/modules/$1/vmlinuz"; do
+		[[ -f $file ]] && echo "$file" && return
+	done
+	return 1
+}
+
+# installer_settings KERNEL: print kernel-install's. Fails unless it is set up to give that
+# kernel to the boot loader, as an entry or as a UKI.
+installer_settings()
+{
+	local file settings
+
+	file=$(kernel_file "$1") && settings=$(kernel-install inspect "$file" 2>/dev/null) &&
+		[[ $settings =~ (Layout|LAYOUT):\ +(bls|uki) ]] && echo "$settings"
 }
 
 # how_to_mend STATE: for an image that refresh-initramfs cannot mend.

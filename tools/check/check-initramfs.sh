@@ -10,7 +10,7 @@ can_refresh()
 	if [[ $2 == "$(usual_initramfs "$1")" ]]; then
 		generator_of "$1" >/dev/null
 	else
-		uses_kernel_install && [[ $(kernel_in_name "$2") == "$1" ]]
+		installer_settings "$1" >/dev/null && [[ $(kernel_in_name "$2") == "$1" ]]
 	fi
 }
 
