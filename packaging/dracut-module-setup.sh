@@ -13,11 +13,9 @@ installkernel()
 {
 	local modules module
 
-	# Older versions of dracut ignore what this function returns, so only exit stops them all.
+	# Only newer versions of dracut heed what this function returns, but exit stops them all.
 	modules=$(/usr/share/rc6/initramfs-modules "${kernel:?}") || exit 1
 	for module in $modules; do
 		hostonly='' instmods "$module"
 	done
-	# Newer versions stop if it fails, and a kernel may lack a template that it does not need.
-	return 0
 }
