@@ -126,7 +126,7 @@ lose_the_plugin()
 both_families()
 {
 	start_examples site-a site-b
-	add_block left/$SITE_A remote_ts fd00:1::/64
+	add_block left/"$SITE_A" remote_ts fd00:1::/64
 	sed -i 's/local_ts/remote_ts/; t; s/remote_ts/local_ts/' "$SCRATCH/settings"
 	sed -i "/remote_ts/r $SCRATCH/settings" "$IPSEC_DIR/right/$SITE_B"
 	connect_sites
@@ -145,7 +145,7 @@ behind_a_nat()
 	filter add dev wan ingress protocol ip u32 match u32 0 0 action nat ingress 192.0.2.9 192.0.2.1
 	END
 	on right ip neighbour add 192.0.2.9 lladdr 02:00:00:00:00:01 dev wan
-	add_block right/$SITE_B 'remote_addrs = 192' %any
+	add_block right/"$SITE_B" 'remote_addrs = 192' %any
 	ESP_KIND=udp-esp connect_sites
 	assert_logged left 'local host is behind NAT'
 }
@@ -153,7 +153,7 @@ behind_a_nat()
 xfrm_interface()
 {
 	start_examples site-a site-b
-	add_block left/$SITE_A esp_proposals if_id_in
+	add_block left/"$SITE_A" esp_proposals if_id_in
 	sed -i '/^    site-b-guard {/,/^    }/d' "$IPSEC_DIR/left/$SITE_A"
 	type_in left 'type xfrm'
 	connect_sites
@@ -165,7 +165,7 @@ xfrm_interface()
 rekeying()
 {
 	start_examples site-a site-b
-	add_block left/$SITE_A esp_proposals rekey_packets
+	add_block left/"$SITE_A" esp_proposals rekey_packets
 	connect_sites
 	assert_says 'soft (1[89]|20)[0-9]{8}\(packets\)' on left ip -s xfrm state
 	type_in left --rekey
@@ -210,16 +210,16 @@ per_cpu_sas()
 	(($(nproc) > 1)) || skip "needs two CPUs"
 	start_examples site-a site-b
 	[[ $(swan left --version) != *@(5.9.8|6.0.1) ]] || skip "needs strongSwan 6.0.2"
-	add_block left/$SITE_A esp_proposals per_cpu_sas
-	add_block right/$SITE_B esp_proposals per_cpu_sas
+	add_block left/"$SITE_A" esp_proposals per_cpu_sas
+	add_block right/"$SITE_B" esp_proposals per_cpu_sas
 	connect_sites
 	for cpu in 0 1; do
-		wait_until has_own_sa $cpu
+		wait_until has_own_sa "$cpu"
 	done
 	stays_in_order 0 &
 	first=$!
 	stays_in_order 1
-	wait $first
+	wait "$first"
 	assert_equal "SAs that carried one CPU's pings" 2 \
 		"$(swan left --list-sas --pretty | grep -c 'packets-out = 5[0-9][0-9]$')"
 	assert_prints "packets that ESP dropped" 0 xfrm_errors right

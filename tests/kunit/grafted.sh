@@ -10,5 +10,5 @@
 (($# == 3)) || die "usage: grafted.sh KERNEL CPU DRIVERS"
 enter_tree grafted "$1"
 "$TOP/scripts/graft.sh" .
-write_small_config
+write_small_config /dev/null
 run_suites "$2" "$3"
