@@ -76,7 +76,7 @@ damaged_dkms()
 {
 	mkdir -p "$ROOT/var/lib/dkms/other/1"
 	ln -s /gone "$ROOT/var/lib/dkms/other/1/source"
-	assert_says '^WARN +module .* DKMS says: Error!.*/other/1' as_if_booted rc6-check module
+	assert_says '^WARN +module .* lost the source of .*/other/1$' as_if_booted rc6-check module
 	rm -r "$ROOT"/var/lib/dkms/{other,rc6}
 	assert_fails 'DKMS has lost its entry for rc6' as_if_booted rc6-check module
 	paste_remedy module as_if_booted

@@ -53,15 +53,17 @@ can_load()
 
 check_dkms()
 {
-	local flaw
+	local flaw link
 
 	if flaw=$(dkms_flaw); then
 		report FAIL "$flaw, so a new kernel would get no rc6" "$(how_to_repair_dkms)"
-	# One broken entry, of any module, stops some versions of DKMS from building the others.
-	elif [[ -n $(dkms_versions) ]] && flaw=$(dkms status 2>&1 | grep -m 1 -A 1 '^Error!' | xargs -d '\n') &&
-	     [[ -n $flaw ]]; then
-		report WARN "a new kernel may get no rc6, because DKMS says: $flaw" \
-			"install the module that it names again, or delete its entry"
+	elif [[ -n $(dkms_versions) ]]; then
+		# Some versions of DKMS build nothing after such an entry, and "dkms status" may not show it.
+		for link in "$(dirname "$(dkms_entries_folder)")"/*/*/source; do
+			[[ ! -L $link || -f $link/dkms.conf ]] ||
+				report WARN "a new kernel may get no rc6, because DKMS has lost the source of ${link%/*}" \
+					"install that module again, or delete that folder"
+		done
 	fi
 }
 
