@@ -273,8 +273,12 @@ af_alg_restricted()
 
 xfrm_patched()
 {
-	put "$(modinfo -n xfrm_algo)" 'cbc(rc6)'
-	fake_command modinfo "echo $(modprobe -D xfrm_algo | awk 'END { print $2 }')"
+	local file
+
+	file=$(modinfo -n xfrm_algo)
+	{ cat "$file"; echo 'cbc(rc6)'; } >"$SCRATCH/patched"
+	mount --bind "$SCRATCH/patched" "$file"
+	defer umount "$file"
 	assert_says '^ok +xfrm .* lists RC6 itself' rc6-check xfrm
 }
 
