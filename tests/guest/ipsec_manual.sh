@@ -176,7 +176,7 @@ rekeying()
 # stays_in_order CPU: pings from there, 16 at a time, are all answered in their order.
 stays_in_order()
 {
-	on left taskset -c "$1" ping -n -A -l 16 -c 500 -W 20 -s 1372 -I 10.1.0.1 10.2.0.1 |
+	on left timeout 120 taskset -c "$1" ping -n -A -l 16 -c 500 -W 20 -s 1372 -I 10.1.0.1 10.2.0.1 |
 		awk -F '[= ]' '/icmp_seq/ && $6 != ++replies || /wrong|BAD/ { print; bad = 1 }
 			       END { exit bad || replies != 500 }' ||
 		fail "packets from CPU $1 were lost, changed or reordered"
