@@ -8,6 +8,7 @@
 . "$TOP/tests/lib/drivers.sh"
 
 TRIALS=/usr/share/rc6/trials.sh
+PLUGIN=/usr/lib/ipsec/plugins/libstrongswan-rc6.so
 
 leftovers()
 {
@@ -21,6 +22,8 @@ leftovers()
 # blocked TOPIC LINE FINDING REASON: the plain check sees it, and a trial quotes the kernel.
 blocked()
 {
+	# Without the plugin, IPsec that is not ready is only a note.
+	put "$PLUGIN" ''
 	put /etc/modprobe.d/local.conf "$2"
 	assert_fails "^FAIL +$1 +$3" rc6-check "$1"
 	if [[ -n $4 ]]; then
