@@ -24,15 +24,21 @@ lists_rc6()
 	grep -F "lib/modules/$1/" <<<"$2" | grep -E '/rc6\.ko(\.[a-z]+)?$' >/dev/null
 }
 
+# first_file PATH...: the first that exists. Fails if none does.
+first_file()
+{
+	local file
+
+	for file; do
+		[[ -f $file ]] && echo "$file" && return
+	done
+	return 1
+}
+
 # usual_initramfs KERNEL: the image that initramfs-tools or dracut names. Fails if there is none.
 usual_initramfs()
 {
-	local image
-
-	for image in "/boot/initrd.img-$1" "/boot/initramfs-$1.img"; do
-		[[ -f $image ]] && echo "$image" && return
-	done
-	return 1
+	first_file "/boot/initrd.img-$1" "/boot/initramfs-$1.img"
 }
 
 # kernel_in_name PATH: the installed kernel that it is named after, if any.
@@ -141,12 +147,7 @@ generator_of()
 
 kernel_file()
 {
-	local file
-
-	for file in "/boot/vmlinuz-$1" "/lib/modules/$1/vmlinuz"; do
-		[[ -f $file ]] && echo "$file" && return
-	done
-	return 1
+	first_file "/boot/vmlinuz-$1" "/lib/modules/$1/vmlinuz"
 }
 
 # installer_settings KERNEL: print kernel-install's. Fails unless it is set up to give that
