@@ -36,8 +36,8 @@ $(obj)/bench/kernel/bare/%.o: $(src)/%.S FORCE
 	$(call if_changed_rule,as_o_S)
 endif
 
-# An installed copy of the source has no tests.
-obj-$(and $(CONFIG_KUNIT),$(rc6_kunit),m) += tests/kunit/rc6_kunit.o
+# An installed copy of the source has no tests, and the KUnit of Linux 5 is too old for them.
+obj-$(and $(CONFIG_KUNIT),$(rc6_kunit),$(filter-out 5,$(VERSION)),m) += tests/kunit/rc6_kunit.o
 tests/kunit/rc6_kunit-y := $(call rc6_objects,$(rc6_kunit))
 # The model is not under test, and is slow enough as it is.
 KASAN_SANITIZE_tests/kunit/model.o := n

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Every difference between the kernels, and other places, where this code is built. */
+/*
+ * Every difference between the kernels, and other places, where this code is built.
+ * Enterprise kernels have new interfaces under an old version, so ask for the feature.
+ */
 #ifndef _RC6_COMPAT_H
 #define _RC6_COMPAT_H
 
@@ -13,10 +16,17 @@
 #include <linux/types.h>
 #include <linux/version.h>
 
-#if KERNEL_VERSION(6, 12, 0) > LINUX_VERSION_CODE
-#include <asm/unaligned.h>
+/* sparse 0.6 has no __has_include, so it alone goes by the version that brought a header. */
+#ifdef __CHECKER__
+#define RC6_HAS_HEADER(name, major, minor)	(KERNEL_VERSION(major, minor, 0) <= LINUX_VERSION_CODE)
 #else
+#define RC6_HAS_HEADER(name, ...)		__has_include(name)
+#endif
+
+#if RC6_HAS_HEADER("linux/unaligned.h", 6, 12)
 #include <linux/unaligned.h>
+#else
+#include <asm/unaligned.h>
 #endif
 
 #ifdef CONFIG_CRYPTO_RC6_X86
@@ -38,7 +48,8 @@
 #include <crypto/internal/simd.h>
 #include <linux/cpufeature.h>
 
-#if KERNEL_VERSION(6, 19, 0) > LINUX_VERSION_CODE
+/* This macro came in Linux 6.19, together with the argument of kernel_neon_begin(). */
+#ifndef scoped_ksimd
 struct rc6_neon_section { };
 
 static inline void rc6_neon_begin(struct rc6_neon_section *section) { kernel_neon_begin(); }
@@ -64,16 +75,10 @@ static inline void rc6_neon_end(struct rc6_neon_section *section)
 
 /* The rest is for the KUnit suites. */
 
-#if KERNEL_VERSION(6, 13, 0) > LINUX_VERSION_CODE
-#define RC6_IMPORT_CRYPTO_INTERNAL	MODULE_IMPORT_NS(CRYPTO_INTERNAL)
-#else
-#define RC6_IMPORT_CRYPTO_INTERNAL	MODULE_IMPORT_NS("CRYPTO_INTERNAL")
-#endif
+/* MODULE_IMPORT_NS() stands for this, and takes a bare name on some kernels and a string on others. */
+#define RC6_IMPORT_CRYPTO_INTERNAL	MODULE_INFO(import_ns, "CRYPTO_INTERNAL")
 
-/* sparse 0.6 has no __has_include. */
-#ifdef __CHECKER__
-#define RC6_PORTABLE_GHASH	""
-#elif __has_include("crypto/gf128hash.h")
+#if RC6_HAS_HEADER("crypto/gf128hash.h", 7, 1)
 #define RC6_PORTABLE_GHASH	"ghash-lib"
 #else
 #define RC6_PORTABLE_GHASH	"ghash-generic"

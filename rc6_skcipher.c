@@ -7,7 +7,7 @@
 #include <crypto/internal/skcipher.h>
 #include <crypto/scatterwalk.h>
 #include <crypto/xts.h>
-#include <linux/cacheflush.h>
+#include <linux/highmem.h>
 #include <linux/module.h>
 
 #include "rc6_modes.h"

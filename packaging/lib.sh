@@ -65,7 +65,7 @@ module_file()
 # dkms.conf has the same limit.
 is_too_old()
 {
-	! printf '%s\n' 6.1 "$1" | sort -CV
+	! printf '%s\n' 5.10 "$1" | sort -CV
 }
 
 # kept_folder KERNEL: where its modules wait out an upgrade, until new ones are built.
@@ -78,7 +78,7 @@ kept_folder()
 how_to_build()
 {
 	if is_too_old "$1"; then
-		echo "rc6 needs Linux 6.1 or later; boot a newer kernel, and remove this one"
+		echo "rc6 needs Linux 5.10 or later; boot a newer kernel, and remove this one"
 	elif dkms_flaw >/dev/null; then
 		how_to_repair_dkms
 	elif has_headers "$1"; then

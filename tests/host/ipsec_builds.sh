@@ -138,7 +138,7 @@ first_gcm_plugin()
 }
 
 ktap_start "$@"
-for version in 6.1 6.12 7.3; do
+for version in 5.10 6.1 6.12 7.3; do
 	run_test "the xfrm patch applies to $version" patch_applies $version
 done
 run_test "the plugin is rebuilt for another strongSwan" follows_the_source

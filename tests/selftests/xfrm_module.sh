@@ -8,6 +8,8 @@
 . "$(dirname "$0")/lib/charon.sh"
 
 KPROBES=/sys/kernel/debug/kprobes
+# Before Linux 6.1, xfrm gave only the error's number.
+UNKNOWN_CIPHER='Function not implemented|Requested (CRYPT|AEAD) algorithm not found'
 KEY=0x000102030405060708090a0b0c0d0e0f10111213
 OURS=("enc ${XFRM_NAME[cbc]} $KEY" "enc ${XFRM_NAME[ctr]} $KEY" "aead ${XFRM_NAME[gcm]} $KEY 128")
 OTHERS=("enc aes ${KEY:0:34}" "enc cbc(serpent) ${KEY:0:34}" "enc rfc3686(ctr(aes)) $KEY"
@@ -36,7 +38,7 @@ assert_ours_accepted()
 
 assert_ours_unknown()
 {
-	assert_equal "refusals" 3 "$(try_sas "${OURS[@]}" | grep -c 'algorithm not found')"
+	assert_equal "refusals" 3 "$(try_sas "${OURS[@]}" | grep -cE "$UNKNOWN_CIPHER")"
 }
 
 prepare_traps()
@@ -70,7 +72,7 @@ assert_fails_closed()
 without_rc6_xfrm()
 {
 	prepare_traps
-	assert_fails_closed right 'Function not implemented|Requested CRYPT algorithm not found'
+	assert_fails_closed right "$UNKNOWN_CIPHER"
 	assert_no_sas
 }
 
@@ -168,7 +170,7 @@ initiator_without_rc6_xfrm()
 	switch_kprobes_off
 	assert_logged left 'unable to install'
 	on right tc qdisc delete dev wan root
-	assert_fails_closed left 'Function not implemented|Requested CRYPT algorithm not found'
+	assert_fails_closed left "$UNKNOWN_CIPHER"
 }
 
 refuses_without_kretprobes()
