@@ -19,10 +19,17 @@
 #include <linux/ptrace.h>
 #include <net/xfrm.h>
 
-/* The last two mean that this architecture can get arguments and set results. */
-#if IS_ENABLED(CONFIG_XFRM_ALGO) && defined(CONFIG_KRETPROBES) && \
-	defined(CONFIG_HAVE_FUNCTION_ARG_ACCESS_API) && \
-	defined(CONFIG_HAVE_FUNCTION_ERROR_INJECTION)
+/* The probes must read a function's first two arguments, and set its result. */
+#if defined(CONFIG_HAVE_FUNCTION_ARG_ACCESS_API) && defined(CONFIG_HAVE_FUNCTION_ERROR_INJECTION)
+#define rc6_argument(regs, n)		regs_get_kernel_argument(regs, n)
+#define rc6_set_result(regs, value)	regs_set_return_value(regs, value)
+#elif defined(CONFIG_ARM) && !defined(CONFIG_THUMB2_KERNEL)
+/* ARM lacks those helpers. Its arguments are in r0 and r1, and the result in r0. */
+#define rc6_argument(regs, n)		((regs)->uregs[n])
+#define rc6_set_result(regs, value)	((regs)->ARM_r0 = (value))
+#endif
+
+#if IS_ENABLED(CONFIG_XFRM_ALGO) && defined(CONFIG_KRETPROBES) && defined(rc6_argument)
 
 /*
  * The same as in the patch. The IDs are from the private range of RFC 2407. Left
@@ -54,7 +61,7 @@ static bool rc6_xfrm_permanent;
 
 static bool rc6_is_asked_for(struct pt_regs *regs, const struct xfrm_algo_desc *desc)
 {
-	const char *name = (const char *)regs_get_kernel_argument(regs, 0);
+	const char *name = (const char *)rc6_argument(regs, 0);
 
 	return name && !strcmp(name, desc->name);
 }
@@ -77,7 +84,7 @@ static int rc6_enter_ealg(struct kretprobe_instance *call, struct pt_regs *regs)
 
 static int rc6_enter_aead(struct kretprobe_instance *call, struct pt_regs *regs)
 {
-	int icv_bits = regs_get_kernel_argument(regs, 1);
+	int icv_bits = rc6_argument(regs, 1);
 
 	if (rc6_is_asked_for(regs, &rc6_gcm_desc) &&
 	    icv_bits == rc6_gcm_desc.uinfo.aead.icv_truncbits)
@@ -91,7 +98,7 @@ static int rc6_answer(struct kretprobe_instance *call, struct pt_regs *regs)
 
 	if (READ_ONCE(rc6_xfrm_permanent) && !regs_return_value(regs)) {
 		memcpy(&desc, call->data, sizeof(desc));
-		regs_set_return_value(regs, (unsigned long)desc);
+		rc6_set_result(regs, (unsigned long)desc);
 	}
 	return 0;
 }
