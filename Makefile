@@ -17,13 +17,17 @@ TOOLCHAIN = $(if $(call kernel_config,CC_IS_CLANG),CC=$(call llvm_tool,clang) \
 	$(if $(call kernel_config,LTO_CLANG),AR=$(call llvm_tool,llvm-ar) NM=$(call llvm_tool,llvm-nm)))
 endif
 
-.PHONY: modules clean help demo test test-all bench bench-disk bench-ipsec bench-model
+.PHONY: modules modules_install clean help demo test test-all bench bench-disk bench-ipsec bench-model
 .PHONY: cryptsetup lint rescue series study
 
 modules: ## build the modules for the running kernel, or for KDIR=
 	@test $(words $(CURDIR)) = 1 || { echo "The kernel cannot build modules in a path with spaces: move this checkout, or use 'make install'." >&2; exit 1; }
 	@test -d "$(KDIR)" || { echo "No kernel headers in $(KDIR): install them, or set KDIR." >&2; exit 1; }
 	$(MAKE) -C "$(KDIR)" M="$(CURDIR)" $(TOOLCHAIN) modules
+
+modules_install: ## install those as they are, without DKMS; takes INSTALL_MOD_PATH= too
+	@test -f rc6.ko || { echo "The modules are not built: run 'make' first, with the same variables." >&2; exit 1; }
+	$(MAKE) -C "$(KDIR)" M="$(CURDIR)" $(TOOLCHAIN) modules_install
 
 .PHONY: strongswan strongswan-patched
 
@@ -33,7 +37,7 @@ strongswan: ## build the plugin for the installed strongSwan, or for STRONGSWAN_
 strongswan-patched: ## build strongSwan with the patch for the IKE SA, and test it in guests
 	@scripts/test.sh 'strongswan-patched*'
 
-.PHONY: install uninstall deb
+.PHONY: install uninstall deb rpm
 
 install: ## install through DKMS, with the tools and strongSwan's plugin; takes DESTDIR=
 	@packaging/install.sh install
@@ -43,6 +47,9 @@ uninstall: ## undo that, unless a volume needs RC6
 
 deb: ## build Debian packages into build/deb; WITH_STRONGSWAN=no leaves out the plugin
 	@packaging/build-debs.sh
+
+rpm: ## build RPM packages into build/rpm; STRONGSWAN_SRC= adds the plugin
+	@packaging/build-rpms.sh
 
 demo: ## show an encrypted volume and a tunnel in a throwaway guest, then speed
 	@scripts/demo.sh
@@ -88,4 +95,4 @@ clean: ## remove what was built in this folder; the cache stays
 	$(RM) -r build
 
 help: ## show this list
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z_-]+:.*## / { printf "  make %-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)

@@ -4,15 +4,19 @@
 # rc6-check. install.sh and the packages do the rest, such as removing old source.
 
 PREFIX ?= /usr/local
+BINDIR ?= $(PREFIX)/sbin
 VERSION := $(shell sed -n 's/^PACKAGE_VERSION="\(.*\)"/\1/p' ../dkms.conf)
 
 SHARE := $(PREFIX)/share/rc6
-CHECK := $(PREFIX)/sbin/rc6-check
+CHECK := $(BINDIR)/rc6-check
 MANUAL := $(PREFIX)/share/man/man8/rc6-check.8
 # Other programs look for these, so PREFIX does not move them.
 SOURCE := /usr/src/rc6-$(VERSION)
 INITRAMFS_HOOK := /usr/share/initramfs-tools/hooks/rc6
 DRACUT_MODULE := /usr/lib/dracut/modules.d/90rc6
+MKINITCPIO_BUILD_HOOK := /usr/lib/initcpio/install/rc6
+MKINITCPIO_POST_HOOK := /usr/lib/initcpio/post/rc6
+MKINITCPIO_DROP_IN := /etc/mkinitcpio.conf.d/zz-rc6.conf
 # Without this, DKMS would see no newer version than the kept modules, and install nothing.
 DKMS_OVERRIDE := /usr/share/dkms/modules_to_force_install/rc6
 XFRM_AT_BOOT := /usr/lib/modules-load.d/rc6_xfrm.conf
@@ -26,7 +30,7 @@ PROGRAMS := dkms-setup initramfs-modules may-remove refresh-initramfs ../tools/c
 install_script = sed -E 's,/usr/((share|libexec)/rc6),$(PREFIX)/\1,' $(1) | \
 	install -D /dev/stdin "$(DESTDIR)$(2)"
 
-.PHONY: version install install-xfrm-at-boot uninstall
+.PHONY: version install install-mkinitcpio install-xfrm-at-boot uninstall
 
 version:
 	@echo $(VERSION)
@@ -46,6 +50,11 @@ install:
 	$(call install_script,../tools/check/rc6-check,$(CHECK))
 	install -D -m 644 ../tools/check/rc6-check.8 "$(DESTDIR)$(MANUAL)"
 
+install-mkinitcpio:
+	$(call install_script,mkinitcpio/build-hook,$(MKINITCPIO_BUILD_HOOK))
+	$(call install_script,mkinitcpio/post-hook,$(MKINITCPIO_POST_HOOK))
+	install -D -m 644 mkinitcpio/drop-in.conf "$(DESTDIR)$(MKINITCPIO_DROP_IN)"
+
 install-xfrm-at-boot:
 	install -D -m 644 rc6_xfrm.conf "$(DESTDIR)$(XFRM_AT_BOOT)"
 
@@ -57,4 +66,5 @@ uninstall:
 		test ! -d "$$folder" || find "$$folder" -maxdepth 0 -type d -empty -delete; \
 	done
 	$(RM) "$(DESTDIR)$(INITRAMFS_HOOK)" "$(DESTDIR)$(XFRM_AT_BOOT)"
+	$(RM) $(addprefix "$(DESTDIR)",$(MKINITCPIO_DROP_IN) $(MKINITCPIO_BUILD_HOOK) $(MKINITCPIO_POST_HOOK))
 	$(RM) "$(DESTDIR)$(CHECK)" "$(DESTDIR)$(MANUAL)" "$(DESTDIR)$(DKMS_OVERRIDE)"

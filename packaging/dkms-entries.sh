@@ -61,6 +61,6 @@ how_to_repair_dkms()
 	if [[ -f /usr/src/$newest/dkms.conf ]]; then
 		echo "run: $SHARE/dkms-setup add ${newest#rc6-}"
 	else
-		echo "install RC6 again, with 'make install' or 'apt-get install --reinstall' and its package"
+		echo "install RC6 again, with 'make install', or reinstall the package rc6-dkms"
 	fi
 }

@@ -35,10 +35,13 @@ first_file()
 	return 1
 }
 
-# usual_initramfs KERNEL: the image that initramfs-tools or dracut names. Fails if there is none.
+# usual_initramfs KERNEL: the image that its generator names. Fails if there is none.
 usual_initramfs()
 {
-	first_file "/boot/initrd.img-$1" "/boot/initramfs-$1.img"
+	local preset
+
+	first_file "/boot/initrd.img-$1" "/boot/initramfs-$1.img" && return
+	preset=$(mkinitcpio_preset "$1") && first_file "/boot/initramfs-$(basename "$preset" .preset).img"
 }
 
 # kernel_in_name PATH: the installed kernel that it is named after, if any.
@@ -128,12 +131,13 @@ flaw_of()
 }
 
 # generator_of KERNEL: the tool that made its usual image, since another may not be set up to
-# unlock this machine. Fails if that is neither of the two that we have hooks for.
+# unlock this machine. Fails unless that is initramfs-tools or dracut.
 generator_of()
 {
 	local image files
 
-	image=$(usual_initramfs "$1") || return
+	# Both name an image after the kernel's release, and mkinitcpio after its package.
+	image=$(usual_initramfs "$1") && [[ $image == *"$1"* ]] || return
 	files=$(list_initramfs "$image") || files=damaged
 	if [[ $files == damaged || $files == *conf/initramfs.conf* ]] &&
 	   [[ $image == /boot/initrd.img-* ]] && have update-initramfs && have mkinitramfs; then
@@ -143,6 +147,19 @@ generator_of()
 	else
 		return 1
 	fi
+}
+
+# mkinitcpio_preset KERNEL: the file that names its images and UKIs. Fails if there is none, as
+# while pacman is replacing that kernel.
+mkinitcpio_preset()
+{
+	local package image
+
+	have mkinitcpio && [[ -f /lib/modules/$1/pkgbase ]] || return
+	package=$(<"/lib/modules/$1/pkgbase") image=/boot/initramfs-$package.img
+	# A machine that has changed to dracut may keep a preset, which names the same image.
+	[[ ! -f $image || $(list_initramfs "$image") != *lib/dracut/* ]] &&
+		first_file "/etc/mkinitcpio.d/$package.preset"
 }
 
 kernel_file()

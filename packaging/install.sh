@@ -4,8 +4,8 @@
 # Usage: install.sh install|uninstall
 # With DESTDIR, only files are copied or removed and this machine is left alone.
 
-# shellcheck source=scripts/lib.sh
-. "$(dirname "$0")/../scripts/lib.sh"
+# shellcheck source=packaging/build-lib.sh
+. "$(dirname "$0")/build-lib.sh"
 . "$TOP/packaging/lib.sh"
 
 export PREFIX=${PREFIX:-/usr/local} DESTDIR=${DESTDIR:+$(realpath -m "$DESTDIR")}
@@ -15,31 +15,53 @@ part()
 	make -s -C "$TOP/$1" "${@:2}"
 }
 
-wants_plugin()
+has_strongswan()
 {
-	case ${WITH_STRONGSWAN:-} in
-	yes)	true ;;
-	no)	false ;;
-	'')	[[ -n ${STRONGSWAN_SRC:-} || -d ${PLUGINDIR:-/usr/lib/ipsec/plugins} ]] ;;
-	*)	die "WITH_STRONGSWAN is yes or no, not '$WITH_STRONGSWAN'" ;;
-	esac
+	[[ -n ${STRONGSWAN_SRC:-} || -d ${PLUGINDIR:-/usr/lib/ipsec/plugins} ]]
 }
 
-require_headers()
+has_any_headers()
 {
-	local kernel flavour
+	local kernel
 
 	for kernel in $(installed_kernels); do
 		! has_headers "$kernel" || return 0
 	done
+	return 1
+}
+
+# Name all that is missing at once. Without headers, apt is not to install anything either.
+require_dependencies()
+{
+	local flavour
+
+	if has_any_headers; then
+		"$TOP/scripts/host-tools.sh" install rescue
+		return
+	fi
+	have apt-get || "$TOP/scripts/host-tools.sh" install rescue || true
 	# What follows the numbers in a release, such as arm64-16k, names its meta-package.
 	flavour=$(uname -r | sed -E 's/^[^-]*(-[0-9]+)?-//')
-	die "no kernel here has headers to build against (Debian: apt install linux-headers-$flavour)"
+	die "no kernel here has headers to build against (Debian: apt install linux-headers-$flavour;
+Fedora and RHEL: kernel-devel; Arch: linux-headers)"
+}
+
+# The program that has installed rc6-dkms, if any.
+package_manager()
+{
+	# shellcheck disable=SC2016
+	if [[ $(dpkg-query -Wf '${db:Status-Status}' rc6-dkms 2>&1) == installed ]]; then
+		echo apt
+	elif rpm --query rc6-dkms &>/dev/null; then
+		echo rpm
+	elif pacman --query rc6-dkms &>/dev/null; then
+		echo pacman
+	fi
 }
 
 install_all()
 {
-	local programs=(tools/rescue) program version source
+	local programs=() program version source
 
 	version=$(part packaging version)
 	source=$DESTDIR/usr/src/rc6-$version
@@ -47,11 +69,9 @@ install_all()
 		die "$source is where the modules' source must go, but 'make install' did not make it.
 Nothing was changed. Move it to a name that DKMS does not use, such as /usr/src/rc6, and run this again."
 	fi
-	! wants_plugin || programs+=(strongswan tools/check)
-	if [[ -z $DESTDIR ]]; then
-		require_headers
-		"$TOP/scripts/host-tools.sh" install rescue
-	fi
+	! wants RESCUE true || programs+=(tools/rescue)
+	! wants STRONGSWAN has_strongswan || programs+=(strongswan tools/check)
+	[[ -n $DESTDIR ]] || require_dependencies
 
 	# Build before installing anything, so that a failure changes nothing. Build
 	# outside the checkout, so that root does not come to own files in it.
@@ -67,11 +87,12 @@ Nothing was changed. Move it to a name that DKMS does not use, such as /usr/src/
 	done
 	remove_source "$source"
 	part packaging install
-	! wants_plugin || part packaging install-xfrm-at-boot
+	! have mkinitcpio || part packaging install-mkinitcpio
+	! wants STRONGSWAN has_strongswan || part packaging install-xfrm-at-boot
 	[[ -z $DESTDIR ]] || return 0
 
 	"$PREFIX/share/rc6/dkms-setup" add "$version"
-	! wants_plugin || say "For IPsec, run 'modprobe rc6_xfrm' and restart strongSwan"
+	! wants STRONGSWAN has_strongswan || say "For IPsec, run 'modprobe rc6_xfrm' and restart strongSwan"
 	say "Installed; 'rc6-check --try' says what works"
 }
 
@@ -91,9 +112,8 @@ uninstall_all()
 [[ $PREFIX =~ ^/[[:alnum:]/._+-]*$ ]] || die "PREFIX must be a plain absolute path, not '$PREFIX'"
 if [[ -z $DESTDIR ]]; then
 	((EUID == 0)) || die "this needs root: sudo make ${1:-}"
-	# shellcheck disable=SC2016
-	[[ $(dpkg-query -Wf '${db:Status-Status}' rc6-dkms 2>&1) != installed ]] ||
-		die "the package rc6-dkms is installed here; use apt to upgrade or remove it"
+	manager=$(package_manager)
+	[[ -z $manager ]] || die "the package rc6-dkms is installed here; use $manager to upgrade or remove it"
 fi
 
 case ${1:-} in

@@ -12,10 +12,30 @@ listed=$(packages "${@/#/host-}" | sort -u)
 mapfile -t wanted <<<"$listed"
 [[ -z ${RC6_HAVE_TOOLS:-} ]] || exit 0
 
-command -v dpkg-query >/dev/null ||
-	die "this is not Debian or a derivative. Install your distribution's equivalents of
-  ${wanted[*]}
-and run again with RC6_HAVE_TOOLS=1."
+# Name each package whose equivalent is missing, or cannot be looked for.
+list_missing_equivalents()
+{
+	local signs package sign
+
+	signs=$(packages without-apt)
+	for package in "${wanted[@]}"; do
+		sign=$(sed -n "s/^$package=//p" <<<"$signs")
+		case $sign in
+		'')	echo "  the equivalent of Debian's $package" ;;
+		*.h)	cc -E -include "$sign" - </dev/null &>/dev/null ||
+				echo "  the header $sign (Debian's $package)" ;;
+		*)	command -v "$sign" >/dev/null || echo "  the program $sign (Debian's $package)" ;;
+		esac
+	done
+}
+
+if ! command -v apt-get >/dev/null; then
+	lacking=$(list_missing_equivalents)
+	[[ -z $lacking ]] || die "there is no apt here, so nothing was changed. Please install
+$lacking
+and run this again. If you have them all, set RC6_HAVE_TOOLS=1."
+	exit 0
+fi
 
 # A package that was renamed, as libelf1 was in Debian 13, provides its old name.
 # shellcheck disable=SC2016
@@ -26,9 +46,6 @@ for package in "${wanted[@]}"; do
 	[[ $installed == *" $package "* ]] || missing+=("$package")
 done
 ((${#missing[@]})) || exit 0
-
-command -v apt-get >/dev/null ||
-	die "install these packages, or set RC6_HAVE_TOOLS=1 if you have equivalents: ${missing[*]}"
 
 as_root=(env -u APT_CONFIG DEBIAN_FRONTEND=noninteractive)
 if ((EUID)); then

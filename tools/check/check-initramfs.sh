@@ -4,10 +4,14 @@
 # The topic "initramfs" of rc6-check.
 
 # can_refresh KERNEL IMAGE: is it the distribution's to make? kernel-install names all that it
-# makes after the kernel.
+# makes after the kernel, and mkinitcpio's preset lists its own.
 can_refresh()
 {
-	if [[ $2 == "$(usual_initramfs "$1")" ]]; then
+	local preset
+
+	if preset=$(mkinitcpio_preset "$1") && grep -v '^\s*#' "$preset" | grep -F -- "$2" >/dev/null; then
+		true
+	elif [[ $2 == "$(usual_initramfs "$1")" ]]; then
 		generator_of "$1" >/dev/null
 	else
 		installer_settings "$1" >/dev/null && [[ $(kernel_in_name "$2") == "$1" ]]

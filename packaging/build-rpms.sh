@@ -1,0 +1,42 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# "make rpm": build the packages from a copy of the checkout, into build/rpm.
+
+# shellcheck source=packaging/build-lib.sh
+. "$(dirname "$0")/build-lib.sh"
+
+out=$TOP/build/rpm
+version=$(make -s -C "$TOP/packaging" version)
+
+"$TOP/scripts/host-tools.sh" rpm rescue
+make_scratch
+# The tools were looked for above, and on Debian rpm's database would know none of them.
+options=(-bb --nodeps --define "_topdir $scratch" --define "rc6_version $version"
+	 --define "packager $(maintainer)")
+if wants STRONGSWAN test -n "${STRONGSWAN_SRC:-}"; then
+	[[ -d ${STRONGSWAN_SRC:-} ]] || die "for the plugin, set STRONGSWAN_SRC to strongSwan's source"
+	STRONGSWAN_SRC=$(realpath "$STRONGSWAN_SRC")
+	export STRONGSWAN_SRC
+	make -s -C "$TOP/strongswan" O="$scratch" "$scratch/version"
+	# The default folders are Fedora's.
+	options+=(--define "strongswan_version $(<"$scratch/version")"
+		  --define "strongswan_plugins ${PLUGINDIR:-%{_libdir\}/strongswan/plugins}"
+		  --define "strongswan_settings ${PLUGINCONFDIR:-/etc/strongswan/strongswan.d/charon}")
+fi
+
+say "Building the packages of version $version"
+copy_checkout "$scratch/rc6-linux-$version"
+mkdir "$scratch/SOURCES"
+tar -cf "$scratch/SOURCES/rc6-linux-$version.tar" -C "$scratch" "rc6-linux-$version"
+{
+	cat "$TOP/packaging/rpm/rc6-linux.spec"
+	echo "* $(LC_ALL=C date -ud "@$(release_time)" '+%a %b %d %Y') $(maintainer) - $version-1"
+	echo "- Version $version. The git history lists the changes."
+} >"$scratch/rc6-linux.spec"
+
+rm -rf "$out"
+mkdir -p "$out"
+logged "$out/log" rpmbuild "${options[@]}" "$scratch/rc6-linux.spec"
+cp "$scratch"/RPMS/*/*.rpm "$out"
+ls "$out"/*.rpm
