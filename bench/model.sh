@@ -11,5 +11,5 @@ require_x86_host "make bench-model"
 build_user_bench
 library=$WORK/bench/arm64/librc6.a
 logged "$WORK/bench.log" make -C "$TOP/user" -f core.mk O="${library%/*}" \
-	CC="${ARM64_TOOLS}gcc" AR="${ARM64_TOOLS}ar" "$library"
+	CC="${CROSS_TOOLS[arm64]}gcc" AR="${CROSS_TOOLS[arm64]}ar" "$library"
 "$TOP/bench/model.py" "$USER_BENCH" "$library"

@@ -24,7 +24,7 @@ debian_mirror()
 # debian_sources deb|deb-src SUITE: the lines of a sources.list.
 debian_sources()
 {
-	local type=$1 suite=$2 main security
+	local type=$1 suite=${2%-backports} main security
 	local keyring=/usr/share/keyrings/debian-archive-keyring.gpg
 	local key="[signed-by=$keyring]"
 
@@ -35,7 +35,8 @@ debian_sources()
 	security=${security:-${main%/}-security}
 	echo "$type $key $main $suite main"
 	echo "$type $key $security $suite-security main"
-	[[ $type-$suite != deb-trixie ]] || echo "deb $key $main $suite-backports main"
+	# "apt-get source" would prefer a backport, so those sources must be asked for.
+	[[ $type-$2 != @(deb-trixie|*-backports) ]] || echo "$type $key $main $suite-backports main"
 }
 
 # private_apt DIR deb|deb-src SUITE ARCH: point apt-get and apt-cache in this shell at

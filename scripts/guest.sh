@@ -85,7 +85,7 @@ make_layer()
 {
 	local part extra
 
-	rsync -a --exclude=.git --filter=':- .gitignore' "$TOP/" "$layer/rc6"
+	copy_checkout "$layer/rc6"
 	install_modules
 	for part in "${parts[@]}"; do
 		"$VM/add-to-guest.sh" "$part" "$layer" "$suite" "$debian_arch"
@@ -100,7 +100,8 @@ make_layer()
 require_x86_host "a guest"
 "$TOP/scripts/host-tools.sh" guest
 select_kernel "$choice"
-suite=${suite:-${kernel_suite%-backports}} cpu=${cpu:-$default_cpu}
+usual_suite=${kernel_suite%-backports}
+suite=${suite:-${usual_suite/bullseye/bookworm}} cpu=${cpu:-$default_cpu}
 kernel=$("$VM/get-kernel.sh" "$choice")
 userland=$("$VM/get-userland.sh" "$suite" "$debian_arch")
 release=$(<"$kernel/release")

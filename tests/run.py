@@ -6,6 +6,7 @@ A line of a plan is one of:
 
     quick JOB COMMAND...          in "make test" and "make test-all"
     full  JOB COMMAND...          in "make test-all" only
+    extra JOB COMMAND...          only when it is asked for by name
     skip  JOB TEST EXPLANATION... an expected skip; JOB and TEST are globs
 
 Any other skip is a failure, and so is a job that reports nothing, stops short
@@ -38,7 +39,7 @@ def read_plans(folder: Path) -> tuple[list[Job], list[list[str]]]:
             if not line.strip() or line.startswith("#"):
                 continue
             kind = line.split()[0]
-            if kind in ("quick", "full") and len(line.split()) > 2:
+            if kind in ("quick", "full", "extra") and len(line.split()) > 2:
                 jobs.append(Job(*line.split(None, 2)))
             elif kind == "skip" and (skip := SKIP.match(line)):
                 skips.append([skip[1], skip[3] or skip[4]])
@@ -101,8 +102,9 @@ def main() -> int:
             parser.error(f"no job matches '{glob}'; see --all --list")
     if args.only:
         jobs = [job for job in jobs if any(fnmatchcase(job.name, glob) for glob in args.only)]
-    elif not args.all:
-        jobs = [job for job in jobs if job.tier == "quick"]
+    else:
+        tiers = ("quick", "full") if args.all else ("quick",)
+        jobs = [job for job in jobs if job.tier in tiers]
     if not jobs:
         parser.error("there are no jobs")
     if args.jobs < 1:

@@ -29,7 +29,11 @@ jobs:
         target:
           - lint
           - deb
+          - rpm
           - ${{ (github.event_name == 'push' || github.event_name == 'pull_request') && 'test' || 'test-all' }}
+          - test ONLY=every-series
+        exclude:
+          - target: ${{ github.event_name != 'schedule' && 'test ONLY=every-series' || 'none' }}
     env:
       RC6_CACHE: /var/cache/rc6-linux
     steps:
@@ -53,5 +57,5 @@ jobs:
       - uses: actions/upload-artifact@v4
         if: failure() && startsWith(matrix.target, 'test')
         with:
-          name: test-logs
+          name: test-logs-${{ strategy.job-index }}
           path: /tmp/rc6-test-*

@@ -15,10 +15,10 @@ make_for_guest()
 {
 	local libraries tools=()
 
-	if [[ $arch == arm64 ]]; then
-		"$TOP/scripts/host-tools.sh" arm64
-		libraries=$("$VM/get-userland.sh" bookworm arm64)
-		tools=(CC="${ARM64_TOOLS}gcc --sysroot=$libraries" AR="${ARM64_TOOLS}ar")
+	if [[ $arch != amd64 ]]; then
+		"$TOP/scripts/host-tools.sh" "$arch"
+		libraries=$("$VM/get-userland.sh" bookworm "$arch")
+		tools=(CC="${CROSS_TOOLS[$arch]}gcc --sysroot=$libraries" AR="${CROSS_TOOLS[$arch]}ar")
 	fi
 	logged "$build.log" make "${tools[@]}" "$@"
 }
@@ -86,7 +86,7 @@ add_cryptsetup()
 
 add_packaging()
 {
-	logged "$build.log" make -C "$TOP/packaging" install PREFIX=/usr DESTDIR="$root"
+	logged "$build.log" make -C "$TOP/packaging" install install-mkinitcpio PREFIX=/usr DESTDIR="$root"
 	make_for_guest -C "$TOP/tools/check" O="$build" CFLAGS='-O2 -Werror' install \
 		PREFIX=/usr DESTDIR="$root"
 }

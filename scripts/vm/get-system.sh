@@ -1,16 +1,23 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# Usage: get-system.sh bookworm|trixie
+# Usage: get-system.sh bullseye|bookworm|trixie
 # Put a complete Debian in the cache and print the path of its tarball.
 # Unlike a guest's userland it has a working dpkg, a kernel and an initramfs.
 
 . "$(dirname "$0")/lib.sh"
 
-suite=${1:?usage: get-system.sh bookworm|trixie}
+suite=${1:?usage: get-system.sh bullseye|bookworm|trixie}
 dir=$CACHE/system-$suite
 packages=$(packages system "system-$suite")
-later=$(packages "system-$suite-later" | xargs)
+later='' merge_usr=()
+if [[ $suite == bullseye ]]; then
+	# Debian 11's installer links /bin and the like into /usr, but mmdebstrap does not.
+	# shellcheck disable=SC2016
+	merge_usr=(--setup-hook='for d in bin lib lib64 sbin; do mkdir -p "$1/usr/$d"; ln -s usr/$d "$1"; done')
+else
+	later=$(packages "system-$suite-later" | xargs)
+fi
 
 # DKMS runs depmod at every step, which is slow over thousands of drivers.
 dpkg_options()
@@ -35,7 +42,7 @@ if ! is_current "$dir" "$packages $later"; then
 	say "Making a Debian system to install into; the first time takes some minutes"
 	mkdir -p "$dir"
 	debian_sources deb "$suite" >"$dir/sources.list"
-	logged "$dir/log" mmdebstrap --variant=apt --skip=cleanup/apt \
+	logged "$dir/log" mmdebstrap --variant=apt --skip=cleanup/apt "${merge_usr[@]}" \
 		--include="${packages//$'\n'/,}" --dpkgopt="$(dpkg_options)" \
 		--aptopt="$(apt_options)" \
 		--customize-hook="chroot \"\$1\" apt-get clean" \

@@ -1,20 +1,21 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# Usage: get-userland.sh bookworm|trixie [amd64|arm64 [PACKAGE]...]
+# Usage: get-userland.sh bullseye|bookworm|trixie [amd64|arm64|armhf [PACKAGE]...]
 # Put a guest's root file system in the cache and print its folder. Packages
 # are only unpacked, so this needs no privileges and starts nothing.
 
 . "$(dirname "$0")/lib.sh"
 
 suite=${1:-} arch=${2:-amd64}
-[[ $suite == bookworm || $suite == trixie ]] ||
+[[ $suite == @(bullseye|bookworm|trixie) ]] ||
 	die "no userland '$suite'; choose bookworm or trixie"
 
 packages=$(packages guest)
 case $suite-$arch in
+bullseye-amd64)	packages=$(packages compiler-bullseye) ;;
 trixie-amd64)	packages+=" $(packages guest-trixie)" ;;
-bookworm-arm64)	packages+=" $(packages guest-arm64)" ;;
+bookworm-arm*)	packages+=" $(packages guest-arm)" ;;
 esac
 (($# < 3)) || packages+=" ${*:3}"
 # A changed list gets a new folder: a running guest may be using the old one.

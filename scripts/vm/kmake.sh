@@ -25,4 +25,4 @@ exec bwrap --ro-bind "$root/usr" /usr --ro-bind "$root/etc" /etc \
 	--symlink usr/lib /lib --symlink usr/lib64 /lib64 \
 	--dev /dev --proc /proc --tmpfs /tmp \
 	--chdir / --bind "$CACHE" "$CACHE" \
-	--setenv PATH /usr/bin:/usr/sbin --setenv LC_ALL C "${command[@]}"
+	--setenv PATH /usr/bin:/usr/sbin --setenv LC_ALL C --setenv LANG C "${command[@]}"

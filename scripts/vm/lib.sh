@@ -49,10 +49,10 @@ select_kernel()
 	read -r name arch default_cpu series kernel_suite package <<<"$row"
 	kernel_id=$name debian_arch=amd64 arch_options=(ARCH="$arch")
 	[[ -z $tree ]] || kernel_id=own-$arch-$(cksum <<<"$tree" | cut -d' ' -f1) series=''
-	if [[ $arch == arm64 ]]; then
-		"$TOP/scripts/host-tools.sh" arm64
-		debian_arch=arm64
-		arch_options+=(CROSS_COMPILE="$ARM64_TOOLS")
+	if [[ $arch == arm* ]]; then
+		debian_arch=${arch/%arm/armhf}
+		"$TOP/scripts/host-tools.sh" "$debian_arch"
+		arch_options+=(CROSS_COMPILE="${CROSS_TOOLS[$debian_arch]}")
 	fi
 }
 

@@ -74,11 +74,12 @@ prepare_qemu()
 	local share console options=trans=virtio,version=9p2000.L,msize=512000
 
 	add_root_modules virtio_pci 9pnet_virtio 9p
-	if [[ $arch == arm64 ]]; then
-		boot=(qemu-system-aarch64 -machine virt) console=ttyAMA0
-	else
-		boot=(qemu-system-x86_64 -accel "$("$VM/accelerator.sh")") console=ttyS0
-	fi
+	case $arch in
+	arm64)	boot=(qemu-system-aarch64 -machine virt) console=ttyAMA0 ;;
+	# A kernel without LPAE cannot reach devices above 4 GiB.
+	arm)	boot=(qemu-system-arm -machine "virt,highmem=off") console=ttyAMA0 ;;
+	*)	boot=(qemu-system-x86_64 -accel "$("$VM/accelerator.sh")") console=ttyS0 ;;
+	esac
 	# These defences are slow to emulate. A later mitigations=auto brings most of them back.
 	[[ ${boot[*]} == *kvm ]] || append="mitigations=off nokaslr init_on_alloc=0 $append"
 	boot+=(-cpu "$cpu" -smp "$cpus,cores=1" -m "$memory" -nodefaults -display none

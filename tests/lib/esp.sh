@@ -138,10 +138,10 @@ capture_pings()
 # The size of data in each decrypted ping. Past a time stamp, it counts 0 to 255.
 ping_sizes()
 {
-	awk '{
+	awk -v stamp=$(($(getconf LONG_BIT) / 4)) '{
 		data = substr($2, 2 * (($1 == 4) * 20 + ($1 == 41) * 40 + 8) + 1)
 		size = length(data) / 2
-		for (i = size < 16 ? 0 : 16; i < size; i++)
+		for (i = size < stamp ? 0 : stamp; i < size; i++)
 			if (substr(data, 2 * i + 1, 2) != sprintf("%02x", i % 256))
 				break
 		printf "%s ", i < size ? "garbled" : size

@@ -64,7 +64,7 @@ cross_builds()
 	local modes=(ecb cbc ctr xts gcm rfc4106 ccm cmac cts essiv authenc)
 	local make_vectors=(qemu-aarch64 "$SCRATCH/arm64/kselftest/rc6/make_vectors")
 
-	install_selftests "$SCRATCH/arm64" ARCH=arm64 CROSS_COMPILE="$ARM64_TOOLS"
+	install_selftests "$SCRATCH/arm64" ARCH=arm64 CROSS_COMPILE="${CROSS_TOOLS[arm64]}"
 	assert_prints oracle model "${make_vectors[@]}" oracle
 	cmp <("${make_vectors[@]}" sample "${modes[@]}") \
 		<("$SCRATCH/native/kselftest/rc6/make_vectors" sample "${modes[@]}")
@@ -87,7 +87,7 @@ if [[ $value == m ]]; then
 	run_test "they build with a bare cross compiler, and get the same answers" cross_builds
 	run_test "checkpatch finds no error" assert_checkpatch_is_content
 	run_test "x86-64's defconfig takes the whole fragment" fragment_holds_on x86_64
-	run_test "so does arm64's" fragment_holds_on arm64 CROSS_COMPILE="$ARM64_TOOLS"
+	run_test "so does arm64's" fragment_holds_on arm64 CROSS_COMPILE="${CROSS_TOOLS[arm64]}"
 else
 	parts=()
 	run_test "the selftests install, with the model" installs_with model ORACLE=model
