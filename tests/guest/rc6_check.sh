@@ -236,6 +236,13 @@ driver_chosen()
 	assert_says "^ok +driver +xts.rc6. uses xts-rc6-$(expected_backend)" rc6-check driver
 }
 
+old_cpu_type()
+{
+	modprobe rc6
+	assert_says "^note .* xts-rc6-generic, because this virtual machine's CPU has no AVX2" rc6-check driver
+	assert_says 'change its CPU type to host or x86-64-v3' rc6-check driver
+}
+
 avx2_hidden()
 {
 	modprobe rc6
@@ -372,6 +379,7 @@ run_test "6.12, xfrm: ftrace switched off" xfrm_without_ftrace
 run_test "6.12, signature: lockdown, and whose key to enrol" lockdown
 
 run_test "noxsave, driver: AVX2 is hidden" avx2_hidden
+run_test "x86-64-v2, driver: the virtual machine needs another CPU type" old_cpu_type
 run_test "module_blacklist, module: blacklisted at boot" blacklisted_at_boot
 run_test "fips=1, fips: on" fips_mode
 ktap_finish
