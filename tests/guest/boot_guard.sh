@@ -166,6 +166,45 @@ hook_is_as_loud_as_needed()
 	RC6_FORCE=1 assert_says 'cannot open .*: data, root$' hook 9.9
 }
 
+# mkinitcpio_with CONFIGURATION KERNEL: Debian has no mkinitcpio, so this reads our files in its place.
+# shellcheck disable=SC2016
+mkinitcpio_with()
+{
+	KERNELVERSION=$2 bash -c 'eval "$1"; . /etc/mkinitcpio.conf.d/zz-rc6.conf
+		add_module() { echo "adds $1"; }
+		. "/usr/lib/initcpio/install/${HOOKS[2]}"; build; echo writes' - "$1"
+}
+
+# shellcheck disable=SC2016
+mkinitcpio_hooks()
+{
+	local post=(env KERNELVERSION="$(uname -r)" /usr/lib/initcpio/post/rc6 vmlinuz "$SCRATCH/image")
+
+	assert_says '^adds rc6\?$' mkinitcpio_with 'HOOKS=(base encrypt)' "$(uname -r)"
+	assert_says '^adds rc6\?$' mkinitcpio_with 'HOOKS="base encrypt"' "$(uname -r)"
+	fake_command lsinitcpio 'cat $1'
+	echo init >"$SCRATCH/image"
+	assert_no "complaints without an RC6 volume" "${post[@]}"
+
+	put /etc/crypttab 'root /v/luks1 none initramfs'
+	assert_prints "an image for no kernel" writes mkinitcpio_with 'HOOKS=(base encrypt)' none
+	fake_kernel 9.9
+	assert_fails 'ERROR: kernel 9.9 has no rc6' mkinitcpio_with 'HOOKS=(base encrypt)' 9.9
+	assert_fails 'ERROR: arch.efi lacks rc6, so it cannot unlock: root' "${post[@]}" arch.efi
+	echo "usr/lib/modules/$(uname -r)/updates/dkms/rc6.ko.zst" >>"$SCRATCH/image"
+	assert_no "complaints about a good image" "${post[@]}"
+
+	fake_command mkinitcpio 'echo "$*"'
+	put "/lib/modules/$(uname -r)/pkgbase" linux-lts
+	assert_no "images made while the kernel has no preset" /usr/share/rc6/dkms-setup installed "$(uname -r)"
+	put /etc/mkinitcpio.d/linux-lts.preset ''
+	assert_says '^--preset /etc/mkinitcpio.d/linux-lts.preset$' /usr/share/rc6/dkms-setup installed "$(uname -r)"
+	put /boot/initramfs-linux-lts.img "usr/lib/modules/$(uname -r)/modules.dep"
+	assert_fails '^FAIL .* /boot/initramfs-linux-lts.img lacks rc6' rc6-check initramfs
+	echo usr/lib/dracut/modules.txt >/boot/initramfs-linux-lts.img
+	assert_no "images made over dracut's" /usr/share/rc6/dkms-setup installed "$(uname -r)"
+}
+
 # The images are lists of file names. Both generators are installed, and this dracut
 # fails as the real one does on a full disk.
 # shellcheck disable=SC2016
@@ -254,6 +293,7 @@ run_test "boot: by fstab, the resume device and the command line" finds_what_boo
 run_test "boot: a root that is closed, as from an installer" closed_root
 run_test "the hooks are given the module and its templates, unless boot could not load it" hook_names_modules
 run_test "without the module, the hooks warn or stop" hook_is_as_loud_as_needed
+run_test "mkinitcpio's hooks add the module, and report an image without it" mkinitcpio_hooks
 run_test "an initramfs is replaced only by its own generator, and whole" refresh_is_careful
 run_test "an open volume blocks removal, unless forced" guard_blocks_open
 run_test "a volume in crypttab blocks removal, unless forced" guard_blocks_listed

@@ -24,7 +24,6 @@ set_up_boot_loader()
 	# The new kernel below is a real-time one, which would hide the firmware's variables.
 	echo "${KERNEL_OPTIONS[*]} efi=runtime" >"$ROOT/etc/kernel/cmdline"
 	echo "layout=$LAYOUT" >"$ROOT/etc/kernel/install.conf"
-	printf '%s\n' hostonly=no 'compress="zstd -1"' do_strip=no >"$ROOT/etc/dracut.conf.d/test.conf"
 	mkdir -p "$ROOT/efi"
 	# In the container /efi is no file system of its own, so entries get it in their paths.
 	install -D /dev/stdin "$ROOT/etc/kernel/install.d/99-container.install" <<-'END'

@@ -5,6 +5,23 @@
 
 . "$(dirname "$0")/../lib/system.sh"
 
+# Bash takes a file that cannot be run for a program, so these must really go.
+# shellcheck disable=SC2016
+without_apt()
+{
+	local away=(usr/bin/{apt-get,jq} usr/include/{json-c,libdevmapper.h}) file
+
+	for file in "${away[@]}"; do
+		mv "$ROOT/$file"{,.away}
+		defer mv "$ROOT/$file"{.away,}
+	done
+	without_headers 6.1 assert_fails 'no kernel here has headers' \
+		inside bash -o pipefail -c 'make -C rc6 install 2>&1 | tee log'
+	assert_prints "what is missing" 'jq libdevmapper.h json-c/json.h' \
+		awk '/^  the / { printf "%s%s", gap, $3; gap = " " }' "$ROOT/root/log"
+	assert_nothing_is_left
+}
+
 full_boot()
 {
 	local size
@@ -48,14 +65,14 @@ installs()
 # These headers fail whatever is built against them.
 old_kernel()
 {
-	local kernel=5.10.0-30-amd64
+	local kernel=5.4.0-216-generic
 
 	mkdir -p "$ROOT/usr/lib/modules/$kernel/build/include"
 	defer rm -r "$ROOT/usr/lib/modules/$kernel"
 	touch "$ROOT/usr/lib/modules/$kernel/modules.builtin"
 	inside /etc/kernel/postinst.d/dkms "$kernel"
 	assert_fails 'BUILD_EXCLUSIVE' inside dkms build "rc6/$(make -s -C "$TOP/packaging" version)" -k "$kernel"
-	assert_fails 'rc6 needs Linux 6.1 or later' inside rc6-check module
+	assert_fails 'rc6 needs Linux 5.10 or later' inside rc6-check module
 }
 
 other_name()
@@ -108,7 +125,9 @@ upgrades()
 	make_newer_version
 	inside sh -ec 'git clone -q rc6 /usr/src/rc6-0.9; cd /usr/src/rc6-0.9
 		sed -i "/^PACKAGE_VERSION=/ s/=.*/=0.9/" dkms.conf; dkms add rc6/0.9'
+	mv "$ROOT"/usr/bin/apt-get{,.away}
 	keeps_module 6.12 without_headers 6.12 inside env -u HOME make -C rc6 install
+	mv "$ROOT"/usr/bin/apt-get{.away,}
 	# The older source that we installed has gone, but not the one that the user cloned.
 	mv "$ROOT/usr/src/rc6-0.9/.git" "$SCRATCH"
 	rm -r "$ROOT/usr/src/rc6-0.9"
@@ -133,14 +152,15 @@ uninstalls()
 }
 
 start_system bookworm
+run_test "without apt, make install names all that is missing and changes nothing" without_apt
 step "with /boot full, make install fails and leaves the initramfs" full_boot
 run_test "the remedy for an unsigned module signs it" signs_later
 step "make install builds for a kernel that is not running" installs
-run_test "DKMS skips Linux 5.10, and rc6-check says why" old_kernel
+run_test "DKMS skips Linux 5.4, and rc6-check says why" old_kernel
 run_test "an initramfs with another name is found, once it is listed" other_name
 step "rc6-check sees what is wrong with DKMS, and its remedy works" damaged_dkms
 step "a kernel without headers is warned of, and mended when they come" headers_come_late
 step "a failed build leaves the installed module" failed_build_keeps_the_module
-step "make install replaces an older version for each kernel, once it has headers" upgrades
+step "without apt, make install replaces an older version for each kernel, once it has headers" upgrades
 step "make uninstall stops for a volume; forced, it leaves nothing, even without the source" uninstalls
 ktap_finish

@@ -9,6 +9,7 @@
 
 DISK_UUID=726f6f74-0000-4000-8000-000000000006
 DISK_MIB=1000
+declare -A FIRST_SERIES=([bullseye]=5.10 [bookworm]=6.1 [trixie]=6.12)
 
 # inside [BWRAP-OPTION]... COMMAND...: as its root, who has no power over the host.
 inside()
@@ -19,15 +20,16 @@ inside()
 		--ro-bind "$STRONGSWAN_SRC" /srv/strongswan \
 		--clearenv --setenv PATH /usr/local/sbin:/usr/sbin:/usr/bin --setenv HOME /root \
 		--setenv STRONGSWAN_SRC /srv/strongswan --setenv DEBIAN_FRONTEND noninteractive \
-		--setenv SYSTEMD_ESP_PATH /efi --setenv DRACUT_NO_MKNOD 1 "$@"
+		--setenv SYSTEMD_ESP_PATH /efi --setenv DRACUT_NO_MKNOD 1 \
+		--setenv FAKEROOTDONTTRYCHOWN 1 "$@"
 }
 
-# as_if_booted [BWRAP-OPTION]... COMMAND...: uname names the system's 6.1, not the host's kernel.
+# as_if_booted [BWRAP-OPTION]... COMMAND...: uname names the system's first kernel, not the host's kernel.
 as_if_booted()
 {
 	install -D /dev/stdin "$ROOT/srv/booted/uname" <<-END
 	#!/bin/sh
-	if [ "\$*" = -r ]; then echo $(release 6.1); else exec /usr/bin/uname "\$@"; fi
+	if [ "\$*" = -r ]; then echo $(release "$SERIES"); else exec /usr/bin/uname "\$@"; fi
 	END
 	inside --setenv PATH /srv/booted:/usr/local/sbin:/usr/sbin:/usr/bin "$@"
 }
@@ -55,6 +57,8 @@ make_system()
 	rm -f "$ROOT/var/lib/man-db/auto-update"
 	install /dev/stdin "$ROOT/usr/sbin/policy-rc.d" <<<$'#!/bin/sh\nexit 101'
 	install -D -m 644 /dev/stdin "$ROOT/etc/initramfs-tools/conf.d/test" <<<$'COMPRESSLEVEL=1\nRESUME=none'
+	[[ $1 != trixie ]] ||
+		printf '%s\n' hostonly=no 'compress="zstd -1"' do_strip=no >"$ROOT/etc/dracut.conf.d/test.conf"
 
 	rsync -a --exclude=.git --filter=':- .gitignore' "$TOP/" "$ROOT/srv/rc6"
 	inside sh -ec 'cd /srv/rc6; git init -q; git add .
@@ -62,11 +66,12 @@ make_system()
 		git clone -q file:///srv/rc6 /root/rc6'
 }
 
-# start_system SUITE
+# start_system SUITE: this sets $SERIES to that of its kernel.
 start_system()
 {
 	ktap_start
 	ROOT=$SCRATCH/root
+	SERIES=${FIRST_SERIES[$1]}
 	STRONGSWAN_SRC=$("$TOP/scripts/vm/get-charon.sh" source bookworm)
 	step "a Debian system clones the project" make_system "$1"
 }
@@ -78,7 +83,7 @@ step()
 	((ktap_failures == 0)) || ktap_finish
 }
 
-# release SERIES: the name of the installed 6.1 or 6.12 kernel.
+# release SERIES: the name of that installed kernel.
 release()
 {
 	basename "$ROOT/usr/lib/modules/$1".*
@@ -94,7 +99,8 @@ make_newer_version()
 # initramfs_module SERIES: the checksum of rc6.ko in that initramfs, or nothing.
 initramfs_module()
 {
-	inside --tmpfs /mnt sh -ec "unmkinitramfs /boot/initrd.img-$(release "$1") /mnt
+	inside --tmpfs /mnt --chdir /mnt sh -ec "image=/boot/initrd.img-$(release "$1")
+		unmkinitramfs \$image . 2>/dev/null || lsinitrd --unpack \$image
 		find /mnt -name 'rc6.ko*' -exec xz -dcf {} + | cksum | grep -v ' 0\$' || true"
 }
 
@@ -136,6 +142,7 @@ assert_nothing_is_left()
 {
 	assert_no "dkms status" inside dkms status
 	assert_no "files left" \
-		find "$ROOT"/{etc,usr,var/lib/dkms} -name '*rc6*' ! -name '*crc6*' ! -name rc6.d
-	assert_no "rc6.ko in the initramfs" initramfs_module 6.1
+		find "$ROOT"/{etc,usr,var/lib/dkms} -name '*rc6*' ! -name '*[ac]rc6*' ! -name rc6.d \
+		     ! -path '*/linux-headers-*'
+	assert_no "rc6.ko in the initramfs" initramfs_module "$SERIES"
 }

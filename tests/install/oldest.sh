@@ -1,0 +1,57 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# The packages on the oldest system that they are for: Debian 11, with Linux 5.10 and DKMS 2.8.
+# Its cryptsetup, 2.3, is too old for rc6-rescue.
+
+. "$(dirname "$0")/../lib/system-boot.sh"
+
+install_packages()
+{
+	inside make -C rc6 deb WITH_STRONGSWAN=no WITH_RESCUE=no
+	inside sh -c 'apt-get install -y ./rc6/build/deb/*.deb'
+}
+
+installs()
+{
+	put_root_on_rc6
+	install_packages
+	assert_initramfs_is_current 5.10
+}
+
+upgrades()
+{
+	make_newer_version
+	keeps_module 5.10 without_headers 5.10 assert_says 'keeps the module' install_packages
+	paste_remedy module as_if_booted
+	assert_no "modules kept" find "$ROOT/usr/lib/modules" -name rc6-kept
+	assert_initramfs_is_current 5.10
+}
+
+boots()
+{
+	local kernel
+
+	kernel=$(release 5.10)
+	echo 'rc6-check --try module dm-crypt xfrm keyslots' >"$SCRATCH/out/more"
+	write_disk
+	run_machine "$kernel" max,-avx512f avx2 -append "${KERNEL_OPTIONS[*]}" \
+		-kernel "$ROOT/boot/vmlinuz-$kernel" -initrd "$ROOT/boot/initrd.img-$kernel"
+	reported "version: 99.0" "dm-crypt and xts-rc6-avx2, both ways" \
+		"ESP and rfc4106-gcm-rc6-avx2, both ways"
+}
+
+removes()
+{
+	keeps_module 5.10 assert_fails 'needs RC6 to boot, for: root' inside apt-get purge -y rc6-dkms
+	: >"$ROOT/etc/crypttab"
+	inside apt-get purge -y rc6-dkms
+	assert_nothing_is_left
+}
+
+start_system bullseye
+step "Debian 11 builds and installs the packages" installs
+step "upgraded without headers, its kernel keeps a module until they come" upgrades
+run_test "it boots from RC6" boots
+run_test "a purge is refused while root needs RC6, and then leaves nothing" removes
+ktap_finish

@@ -1,0 +1,130 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# Usage: other_packages.sh rpm|pacman
+# Those packages, with the real package manager, DKMS and dracut, on Debian 13. The manager's
+# database knows nothing of Debian's packages, so it is told not to check dependencies.
+
+. "$(dirname "$0")/../lib/system.sh"
+
+MANAGER=${1:?usage: other_packages.sh rpm|pacman}
+
+rpm_build()
+{
+	inside make -C rc6 rpm "$@"
+	cp "$ROOT"/root/rc6/build/rpm/*.rpm "$ROOT/srv/packages"
+}
+
+rpm_install()
+{
+	inside --tmpfs /root/rc6 sh -c 'rpm --upgrade --replacepkgs --nodeps /srv/packages/*'
+}
+
+rpm_erase()
+{
+	inside "$@" rpm --erase --nodeps rc6-dkms
+}
+
+rpm_lints()
+{
+	rpm_build STRONGSWAN_SRC=
+	assert_prints "packages for disks" $'rc6-dkms\nrc6-rescue' \
+		inside sh -c 'rpm -qp --queryformat "%{name}\n" /srv/packages/*'
+	rpm_build
+	assert_says '^strongswan = 5.9.8$' inside sh -c 'rpm -qp --requires /srv/packages/strongswan-*'
+	assert_says ' 0 errors, 0 warnings' \
+		inside sh -c 'rpmlint --strict --config rc6/packaging/rpm/rpmlint.toml /srv/packages/*'
+}
+
+# makepkg refuses to run as root.
+pacman_build()
+{
+	inside --uid 1000 --chdir /root/rc6/packaging/arch --setenv PKGDEST /srv/packages \
+		makepkg --nodeps --force
+	assert_no "changes to the clone" \
+		inside git -C rc6 ls-files --others --exclude-standard
+}
+
+# pacman ends with status 0 after a hook that failed too late to stop it.
+pacman_install()
+{
+	inside --tmpfs /root/rc6 sh -c 'pacman --upgrade -dd --noconfirm /srv/packages/*' 2>&1 |
+		tee "$SCRATCH/log"
+	assert_no "failed hooks" awk '/^error:/' "$SCRATCH/log"
+}
+
+pacman_erase()
+{
+	inside "$@" pacman --remove -dd --noconfirm rc6-dkms
+}
+
+builds()
+{
+	local tools
+
+	mapfile -t tools < <(bash -c ". '$TOP/scripts/lib.sh'; packages system-$MANAGER")
+	inside apt-get update
+	# The container has only one user and one group, and some of these files belong to others.
+	inside apt-get install -y fakeroot
+	inside fakeroot apt-get install -y "${tools[@]}"
+	mkdir -p "$ROOT/srv/packages" "$ROOT/var/lib/pacman"
+	case $MANAGER in
+	rpm)	rpm_lints ;;
+	pacman)	pacman_build ;;
+	esac
+}
+
+installs()
+{
+	local checkout
+
+	checkout=/usr/src/rc6-$(make -s -C "$TOP/packaging" version)
+	inside git clone -q rc6 "$checkout"
+	assert_fails "$checkout(/.* exists in filesystem| is a checkout)" "${MANAGER}_install"
+	assert_no "changes to it" inside git -C "$checkout" status --short
+	rm -rf "$ROOT$checkout"
+
+	echo 'root /dev/vda none luks,x-initrd.attach' >"$ROOT/etc/crypttab"
+	"${MANAGER}_install"
+	assert_initramfs_is_current "$SERIES"
+	assert_says Usage inside rc6-rescue --help
+	assert_says '^ok .* has rc6' as_if_booted rc6-check module
+	assert_fails "use $MANAGER to upgrade or remove it" inside make -C rc6 uninstall
+}
+
+upgrades()
+{
+	make_newer_version
+	rm "$ROOT"/srv/packages/*
+	"${MANAGER}_build"
+	keeps_module "$SERIES" without_headers "$SERIES" assert_says 'keeps the module' "${MANAGER}_install"
+	assert_equal "sources" "$ROOT/usr/src/rc6-99.0" "$(echo "$ROOT"/usr/src/rc6-*)"
+
+	# The same version again is an upgrade too, in which both have the same files.
+	"${MANAGER}_install"
+	assert_prints "DKMS" "rc6/99.0, $(release "$SERIES"), x86_64: installed" inside dkms status
+	assert_prints "version" 99.0 inside modinfo -k "$(release "$SERIES")" -F version rc6
+	assert_no "modules kept" find "$ROOT/usr/lib/modules" -name rc6-kept
+	assert_initramfs_is_current "$SERIES"
+}
+
+erases()
+{
+	keeps_module "$SERIES" assert_fails 'needs RC6 to boot, for: root' "${MANAGER}_erase"
+	inside "$MANAGER" --query rc6-dkms
+
+	: >"$ROOT/etc/crypttab"
+	"${MANAGER}_erase"
+	case $MANAGER in
+	rpm)	inside rpm --erase rc6-rescue strongswan-plugin-rc6 ;;
+	pacman)	inside pacman --remove --noconfirm rc6-rescue ;;
+	esac
+	assert_nothing_is_left
+}
+
+start_system trixie
+step "$MANAGER: the packages build" builds
+step "$MANAGER: a checkout in the way is refused, and then they install" installs
+step "$MANAGER: an upgrade keeps the module without headers, and replaces it with them" upgrades
+step "$MANAGER: erasing is refused while root needs RC6, and then leaves nothing" erases
+ktap_finish
