@@ -41,7 +41,7 @@ builds()
 	"${kmake[@]}" olddefconfig modules_prepare
 	copy_checkout "rc6-$1"
 	"${kmake[@]}" M="$PWD/rc6-$1" W=1 KBUILD_MODPOST_WARN=1 modules 2>&1 | tee log
-	assert_no "warnings" sed -nE '/modpost|Module.symvers|Symbol version dump/ !{ /warning/I p }' log
+	assert_no "warnings" sed -nE '/undefined!$|unresolved symbol|Module.symvers/ !{ /warning:/I p }' log
 	assert_says ' rc6_(avx2|neon)_ctr32$' "${CROSS_TOOLS[$1]:-}nm" "rc6-$1/rc6.ko"
 	assert_says ' register_kretprobes$' "${CROSS_TOOLS[$1]:-}nm" "rc6-$1/rc6_xfrm.ko"
 }
