@@ -20,6 +20,8 @@ extern "C" {
 #define BENCH_AAD_SIZE		8	/* as in ESP */
 #define BENCH_TAG_SIZE		16
 #define BENCH_SAMPLE_BYTES	16384
+/* What ESP encrypts for a packet of 1400 bytes. Like most packets, it ends in a partial block. */
+#define BENCH_TUNNEL_BYTES	1404
 
 extern uint8_t bench_key[2 * BENCH_KEY_SIZE], bench_iv[16], bench_aad[BENCH_AAD_SIZE];
 

@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 SECTOR_BYTES = 4096
 PACKET_BYTES = 1424
+# What ESP encrypts for a packet of 1400 bytes: two more, padded to a multiple of four.
+TUNNEL_BYTES = 1404
 
 
 class Cell(NamedTuple):

@@ -8,14 +8,13 @@ from pathlib import Path
 from statistics import median
 
 import samples
+from figures import TUNNEL_BYTES
 from samples import Key, Results
 from table import print_table
 
 COLUMNS = "contestant,traffic,sas,median_pps,min_pps,max_pps,median_mbps,driver,best_pps"
 BY_SAS = {"mix-sending": "sending only", "mix-both-ends": "both ends"}
 FULL_SIZE = 1400
-# ESP encrypts two more bytes, and pads that to a multiple of four.
-ESP_BYTES = 1404
 PLOTTED = {
     "null": "No cipher",
     "rc6-gcm": "RC6-GCM",
@@ -76,7 +75,7 @@ def print_by_sas(results: Results) -> None:
 def print_added_time(results: Results, args: argparse.Namespace) -> None:
     key = Key("rc6-gcm", str(FULL_SIZE), 1)
     encrypt, decrypt = (
-        samples.nanoseconds_alone(args, results[key].driver, "gcm", direction, ESP_BYTES)
+        samples.nanoseconds_alone(args, results[key].driver, "gcm", direction, TUNNEL_BYTES)
         for direction in ("encrypt", "decrypt")
     )
     if encrypt and decrypt:

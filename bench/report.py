@@ -6,7 +6,7 @@ import argparse
 from pathlib import Path
 
 from answer import print_answer, print_cpu_row
-from figures import PACKET_BYTES, Cell, Figures, fastest, read_figures
+from figures import PACKET_BYTES, TUNNEL_BYTES, Cell, Figures, fastest, read_figures
 from table import print_table
 
 RC6_PEERS = "(cryptopp|libtomcrypt)-rc6"
@@ -35,11 +35,12 @@ def print_by_size(
     baseline = Cell("kernel-template-rc6", modes[0], direction, 4096)
     if not in_kernel:
         baseline = fastest(figures, baseline._replace(name=RC6_PEERS))
-    rows = [["implementation", *(f"{size} B" for size in SIZES), "speed at 4096 B"]]
+    sizes = sorted((*SIZES, TUNNEL_BYTES)) if "gcm" in modes else SIZES
+    rows = [["implementation", *(f"{size} B" for size in sizes), "speed at 4096 B"]]
     for cell, cycles in sorted(figures.items(), key=lambda item: item[1]):
         wanted = cell.mode in modes and cell.direction == direction and cell.size == 4096
         if wanted and cell.name.startswith("kernel-") == in_kernel:
-            by_size = [f"{figures[cell._replace(size=size)]:.2f}" for size in SIZES]
+            by_size = [f"{figures[cell._replace(size=size)]:.2f}" for size in sizes]
             rows.append([cell.name, *by_size, f"{figures[baseline] / cycles:.2f}x"])
     print_table(f"{title}: cycles per byte, and speed over {baseline.name}", rows)
 

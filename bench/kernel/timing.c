@@ -29,7 +29,9 @@
 #define MAX_BYTES	65536
 #define BUFFER_SIZE	(BENCH_AAD_SIZE + MAX_BYTES + BENCH_TAG_SIZE)
 
-static const unsigned int sizes[] = { 16, 64, 128, 144, 256, 512, 1424, 4096, MAX_BYTES };
+static const unsigned int sizes[] = {
+	16, 64, 128, 144, 256, 512, BENCH_TUNNEL_BYTES, 1424, 4096, MAX_BYTES,
+};
 
 #define DRIVER(mode, prefix, suffix, backend)	\
 	{ "kernel-rc6-" #suffix, mode, prefix "-rc6-" #suffix, backend }
@@ -84,6 +86,11 @@ static bool can_run(const struct entry *entry)
 		return entry->driver;
 	return entry->mode == MODE_GCM ? rc6_backend_has_gcm(entry->backend) :
 					 rc6_backend_usable(entry->backend);
+}
+
+static bool takes_size(const struct entry *entry, unsigned int len)
+{
+	return len != BENCH_TUNNEL_BYTES || has_tag(entry->mode);
 }
 
 static int run_bare(const struct entry *entry, u8 *dst, u8 *src, unsigned int len, bool decrypt)
@@ -181,6 +188,8 @@ static int time_size(unsigned int size, unsigned int round)
 	int err = 0;
 
 	for (i = 0; i < ARRAY_SIZE(entries) && !err; i++) {
+		if (!takes_size(&entries[i], len))
+			continue;
 		if (!i || entries[i].mode != entries[i - 1].mode) {
 			memcpy(ciphertext, plaintext, BENCH_AAD_SIZE);
 			err = run(i, ciphertext, plaintext, len, false, 1, &unused);
@@ -307,6 +316,8 @@ static int results_show(struct seq_file *file, void *unused)
 			for (size = 0; size < ARRAY_SIZE(sizes); size++) {
 				u64 *ticks = contests[i].ticks[size][decrypt];
 
+				if (!takes_size(&entries[i], sizes[size]))
+					continue;
 				sort(ticks, ROUNDS, sizeof(*ticks), compare_ticks, NULL);
 				seq_printf(file, "%s,%s,%s,%u", entries[i].name,
 					   mode_name(entries[i].mode),

@@ -42,9 +42,6 @@ static const size_t sizes[] = {
 /* Our assembly is also timed at these, which fall short of its narrowest pass. */
 static const size_t short_sizes[] = { 32, 47, 48, 80, 96, 112, 127 };
 
-/* What ESP encrypts for a packet of 1400 bytes. make bench-ipsec compares with it. */
-#define TUNNEL_BYTES	1404
-
 uint8_t bench_key[2 * BENCH_KEY_SIZE], bench_iv[16], bench_aad[BENCH_AAD_SIZE];
 
 static struct cell cells[MAX_CELLS];
@@ -135,14 +132,14 @@ void enter(const char *name, enum mode mode, bool decrypt, run_fn *run, void *co
 		if (sizes[i] < MAX_BYTES || is_our_assembly(name) ||
 		    !strcmp(name, "libtomcrypt-rc6"))
 			add_cell(who, sizes[i]);
+	if (has_tag(mode))
+		add_cell(who, BENCH_TUNNEL_BYTES);
 	/* libtomcrypt is here to give the right answers. */
 	if (!is_our_assembly(name) && strcmp(name, "libtomcrypt-rc6"))
 		return;
 	if (mode == MODE_CTR || mode == MODE_XTS)
 		for (i = 0; i < ARRAY_SIZE(short_sizes); i++)
 			add_cell(who, short_sizes[i]);
-	if (mode == MODE_GCM)
-		add_cell(who, TUNNEL_BYTES);
 }
 
 static bool is_timed(const struct cell *cell)

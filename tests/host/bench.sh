@@ -29,7 +29,7 @@ user_space()
 	has_rows "$SCRATCH/csv" "rc6-$(expected_backend)",{ctr,xts,cbc,gcm},{en,de}crypt,{16,65536} \
 		{rc6-generic,cryptopp-rc6,libtomcrypt-rc6},{ctr,cbc},encrypt,4096 \
 		{rc6-generic,libtomcrypt-rc6},setkey,encrypt,32 \
-		{openssl,libgcrypt}-chacha20{,-ssse3},poly1305,encrypt,1424 \
+		{openssl,libgcrypt}-chacha20{,-ssse3},poly1305,encrypt,{1404,1424} \
 		{openssl-aes256{,-noaesni,-ssse3},libgcrypt-aes{128,256}},xts,encrypt,512 \
 		libgcrypt-{serpent,twofish,camellia},ctr,encrypt,4096
 }
@@ -105,7 +105,8 @@ in_the_kernel()
 {
 	make bench CSV="$SCRATCH/csv" PLOT="$SCRATCH/svg"
 	has_rows "$SCRATCH/csv" kernel-{template-rc6,rc6-generic},{ctr,xts,cbc},decrypt,512 \
-		kernel-{,bare-}"rc6-$(expected_backend)",{ctr,xts,cbc},decrypt,512
+		kernel-{,bare-}"rc6-$(expected_backend)",{ctr,xts,cbc},decrypt,512 \
+		kernel-template-rc6,gcm,decrypt,1404
 	grep -q 'RC6, portable' "$SCRATCH/svg"
 }
 
