@@ -137,7 +137,7 @@ static int gcm_run(struct aead_request *req, const struct rc6_gcm_key *key, cons
 	int err = 0;
 
 	gcm.backend = backend;
-	rc6_gcm_start(&gcm.state, key, iv);
+	rc6_gcm_start(&gcm.state, key, iv, aad_len, text_len);
 	gcm_take_unit(&gcm);
 	gcm_walk(&gcm, GCM_ADD_AAD, aad, aad, aad_len);
 	gcm_walk(&gcm, step, dst, src, text_len);

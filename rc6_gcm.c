@@ -12,13 +12,8 @@
 #define GCM_TAG_COUNTER		1
 #define GCM_FIRST_COUNTER	2
 
-/* A text up to this long is encrypted in the same pass as the tag's mask. */
+/* Without assembly for GCM, a text up to this long shares a buffer with the tag's mask. */
 #define GCM_SHORT_TEXT		(15 * RC6_BLOCK_SIZE)
-/*
- * The AVX2 code copies an input shorter than this to a padded buffer and back.
- * Giving it spare counter blocks, up to this size, costs less than those copies.
- */
-#define GCM_PADDED_SIZE		(8 * RC6_BLOCK_SIZE)
 
 int rc6_gcm_set_key(struct rc6_gcm_key *key, const u8 *raw, unsigned int len)
 {
@@ -36,14 +31,15 @@ int rc6_gcm_set_key(struct rc6_gcm_key *key, const u8 *raw, unsigned int len)
 }
 
 void rc6_gcm_start(struct rc6_gcm_state *state, const struct rc6_gcm_key *key,
-		   const u8 *iv)
+		   const u8 *iv, unsigned int aad_len, unsigned int text_len)
 {
 	state->key = key;
 	state->hash[0] = 0;
 	state->hash[1] = 0;
+	state->bit_lengths[0] = (u64)text_len * 8;
+	state->bit_lengths[1] = (u64)aad_len * 8;
 	state->have_tag_mask = false;
-	state->aad_len = 0;
-	state->text_len = 0;
+	state->text_left = text_len;
 	memcpy(state->counter, iv, RC6_GCM_IV_SIZE);
 	put_unaligned_be32(GCM_FIRST_COUNTER, state->counter + RC6_GCM_IV_SIZE);
 }
@@ -51,8 +47,7 @@ void rc6_gcm_start(struct rc6_gcm_state *state, const struct rc6_gcm_key *key,
 void rc6_gcm_add_aad(struct rc6_gcm_state *state, const u8 *aad, unsigned int len,
 		     struct rc6_gcm_impl impl)
 {
-	rc6_ghash_update(&state->key->ghash, state->hash, aad, len, impl.ghash);
-	state->aad_len += len;
+	rc6_ghash_update(&state->key->ghash, state->hash, aad, len, NULL, impl.ghash);
 }
 
 static void gcm_counter_block(u8 *block, const struct rc6_gcm_state *state, u32 count)
@@ -61,74 +56,85 @@ static void gcm_counter_block(u8 *block, const struct rc6_gcm_state *state, u32 
 	put_unaligned_be32(count, block + RC6_GCM_IV_SIZE);
 }
 
-/*
- * A block encrypted alone costs as much as ten in a batch. So the tag's mask is
- * made along with a short text, or with the partial block of a long one.
- */
-static void gcm_ctr_with_mask(struct rc6_gcm_state *state, u8 *dst, const u8 *src,
-			      unsigned int len, enum rc6_backend backend)
+static void gcm_lone_tag_mask(struct rc6_gcm_state *state)
+{
+	gcm_counter_block(state->tag_mask, state, GCM_TAG_COUNTER);
+	rc6_encrypt_block(&state->key->cipher, state->tag_mask, state->tag_mask);
+}
+
+static void gcm_short_ctr(struct rc6_gcm_state *state, u8 *dst, const u8 *src,
+			  unsigned int len, enum rc6_backend backend)
 {
 	u32 count = get_unaligned_be32(state->counter + RC6_GCM_IV_SIZE);
-	unsigned int nblocks = 1 + DIV_ROUND_UP(len, RC6_BLOCK_SIZE);
-	unsigned int size = nblocks * RC6_BLOCK_SIZE, i;
 	u8 blocks[RC6_BLOCK_SIZE + GCM_SHORT_TEXT];
-
-	put_unaligned_be32(count + nblocks - 1, state->counter + RC6_GCM_IV_SIZE);
-	if (rc6_arch_takes(backend, size) && size < GCM_PADDED_SIZE)
-		size = GCM_PADDED_SIZE;
+	unsigned int size;
 
 	gcm_counter_block(blocks, state, GCM_TAG_COUNTER);
-	for (i = RC6_BLOCK_SIZE; i < size; i += RC6_BLOCK_SIZE)
-		gcm_counter_block(blocks + i, state, count++);
+	for (size = RC6_BLOCK_SIZE; size < RC6_BLOCK_SIZE + len; size += RC6_BLOCK_SIZE)
+		gcm_counter_block(blocks + size, state, count++);
+	put_unaligned_be32(count, state->counter + RC6_GCM_IV_SIZE);
 	rc6_encrypt_ecb(&state->key->cipher, blocks, blocks, size, NULL, backend);
 
 	memcpy(state->tag_mask, blocks, RC6_BLOCK_SIZE);
-	state->have_tag_mask = true;
 	xor_bytes(dst, src, blocks + RC6_BLOCK_SIZE, len);
 	wipe_blocks(blocks, size);
 }
 
-static void gcm_ctr(struct rc6_gcm_state *state, u8 *dst, const u8 *src,
-		    unsigned int len, enum rc6_backend backend)
+/*
+ * A block encrypted alone costs as much as ten in a batch. So the tag's mask is made
+ * along with the text's first piece, where that has room for it.
+ */
+static __always_inline void gcm_ctr(struct rc6_gcm_state *state, u8 *dst, const u8 *src,
+				    unsigned int len, enum rc6_backend backend)
 {
-	unsigned int bulk = len > GCM_SHORT_TEXT ? round_down(len, RC6_BLOCK_SIZE) : 0;
+	const struct rc6_ctx *key = &state->key->cipher;
 
-	if (bulk)
-		rc6_crypt_ctr(&state->key->cipher, dst, src, bulk, state->counter, backend);
-	if (len > bulk)
-		gcm_ctr_with_mask(state, dst + bulk, src + bulk, len - bulk, backend);
-	state->text_len += len;
+	if (state->have_tag_mask) {
+		rc6_crypt_ctr(key, dst, src, len, state->counter, backend);
+	} else if (rc6_arch_takes_gcm_ctr(backend, len)) {
+		rc6_arch_gcm_ctr(backend, key, dst, src, len, state->counter);
+	} else if (len <= GCM_SHORT_TEXT) {
+		gcm_short_ctr(state, dst, src, len, backend);
+	} else {
+		/* The scalar block goes first, so that the vector code can start beside it. */
+		gcm_lone_tag_mask(state);
+		rc6_crypt_ctr(key, dst, src, len, state->counter, backend);
+	}
+	state->have_tag_mask = true;
+}
+
+/* The lengths are hashed with the text's last piece, which saves a reduction. */
+static __always_inline void gcm_hash_text(struct rc6_gcm_state *state, const u8 *text,
+					  unsigned int len, enum rc6_ghash_impl impl)
+{
+	state->text_left -= len;
+	rc6_ghash_update(&state->key->ghash, state->hash, text, len,
+			 len && !state->text_left ? state->bit_lengths : NULL, impl);
 }
 
 void rc6_gcm_encrypt(struct rc6_gcm_state *state, u8 *dst, const u8 *src,
 		     unsigned int len, struct rc6_gcm_impl impl)
 {
 	gcm_ctr(state, dst, src, len, impl.cipher);
-	rc6_ghash_update(&state->key->ghash, state->hash, dst, len, impl.ghash);
+	gcm_hash_text(state, dst, len, impl.ghash);
 }
 
 void rc6_gcm_decrypt(struct rc6_gcm_state *state, u8 *dst, const u8 *src,
 		     unsigned int len, struct rc6_gcm_impl impl)
 {
-	rc6_ghash_update(&state->key->ghash, state->hash, src, len, impl.ghash);
+	gcm_hash_text(state, src, len, impl.ghash);
 	gcm_ctr(state, dst, src, len, impl.cipher);
 }
 
 void rc6_gcm_finish(struct rc6_gcm_state *state, u8 *tag, struct rc6_gcm_impl impl)
 {
-	u8 bit_lengths[RC6_BLOCK_SIZE];
-
-	put_unaligned_be64((u64)state->aad_len * 8, bit_lengths);
-	put_unaligned_be64((u64)state->text_len * 8, bit_lengths + 8);
-	rc6_ghash_update(&state->key->ghash, state->hash, bit_lengths,
-			 sizeof(bit_lengths), impl.ghash);
-
-	if (state->have_tag_mask) {
-		memcpy(tag, state->tag_mask, RC6_GCM_TAG_SIZE);
-	} else {
-		gcm_counter_block(tag, state, GCM_TAG_COUNTER);
-		rc6_encrypt_block(&state->key->cipher, tag, tag);
+	/* If there was no text, nothing has made the tag's mask or hashed the lengths. */
+	if (!state->bit_lengths[0]) {
+		gcm_lone_tag_mask(state);
+		rc6_ghash_update(&state->key->ghash, state->hash, NULL, 0, state->bit_lengths,
+				 impl.ghash);
 	}
+	memcpy(tag, state->tag_mask, RC6_GCM_TAG_SIZE);
 	rc6_ghash_xor_digest(tag, state->hash);
 
 	memzero_explicit(state->hash, sizeof(state->hash));

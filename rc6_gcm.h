@@ -3,8 +3,9 @@
  * GCM with a 96-bit IV over contiguous memory.
  *
  * Call start, then add_aad, then encrypt or decrypt, then finish. The data and
- * the text may each come in pieces, of which all but the last are whole blocks.
- * The @impl may change from call to call.
+ * the text may each come in pieces, of which all but the last are whole blocks,
+ * and which add up to the lengths that start was given. The @impl may change from
+ * call to call.
  */
 #ifndef _RC6_GCM_H
 #define _RC6_GCM_H
@@ -36,17 +37,18 @@ struct rc6_gcm_key {
 struct rc6_gcm_state {
 	const struct rc6_gcm_key *key;
 	u64 hash[2];
+	u64 bit_lengths[2];	/* of the text, and of the associated data */
+	/* The assembly finds the tag's mask after the counter. */
 	u8 counter[RC6_BLOCK_SIZE];
 	u8 tag_mask[RC6_BLOCK_SIZE];
 	bool have_tag_mask;
-	unsigned int aad_len;
-	unsigned int text_len;
+	unsigned int text_left;
 };
 
 int rc6_gcm_set_key(struct rc6_gcm_key *key, const u8 *raw, unsigned int len);
 
 void rc6_gcm_start(struct rc6_gcm_state *state, const struct rc6_gcm_key *key,
-		   const u8 *iv);
+		   const u8 *iv, unsigned int aad_len, unsigned int text_len);
 void rc6_gcm_add_aad(struct rc6_gcm_state *state, const u8 *aad, unsigned int len,
 		     struct rc6_gcm_impl impl);
 void rc6_gcm_encrypt(struct rc6_gcm_state *state, u8 *dst, const u8 *src,

@@ -133,33 +133,25 @@ void rc6_ghash_set_key(struct rc6_ghash_key *key, const u8 *h)
 	wipe_multiply_frames();
 }
 
-static void ghash_blocks(const struct rc6_ghash_key *key, u64 *hash, const u8 *src,
-			 unsigned int nblocks, enum rc6_ghash_impl impl)
+void rc6_ghash_update_generic(const struct rc6_ghash_key *key, u64 *hash, const u8 *src,
+			      unsigned int len, const u64 *lengths)
 {
+	u8 last[2][RC6_BLOCK_SIZE] = {};
 	unsigned int n;
 
-	if (impl != RC6_GHASH_GENERIC) {
-		rc6_arch_ghash(impl, key, hash, src, nblocks);
-		return;
-	}
-	for (; nblocks; nblocks -= n, src += n * RC6_BLOCK_SIZE) {
-		n = min_t(unsigned int, nblocks, RC6_GHASH_POWERS);
+	for (; len >= RC6_BLOCK_SIZE; len -= n * RC6_BLOCK_SIZE, src += n * RC6_BLOCK_SIZE) {
+		n = min_t(unsigned int, len / RC6_BLOCK_SIZE, RC6_GHASH_POWERS);
 		ghash_run(key, hash, src, n);
 	}
-	wipe_multiply_frames();
-}
 
-void rc6_ghash_update(const struct rc6_ghash_key *key, u64 *hash, const u8 *src,
-		      unsigned int len, enum rc6_ghash_impl impl)
-{
-	unsigned int tail = len % RC6_BLOCK_SIZE;
-
-	if (len >= RC6_BLOCK_SIZE)
-		ghash_blocks(key, hash, src, len / RC6_BLOCK_SIZE, impl);
-	if (tail) {
-		u8 padded[RC6_BLOCK_SIZE] = {};
-
-		memcpy(padded, src + len - tail, tail);
-		ghash_blocks(key, hash, padded, 1, impl);
+	n = 0;
+	if (len)
+		memcpy(last[n++], src, len);
+	if (lengths) {
+		put_unaligned_be64(lengths[1], last[n]);
+		put_unaligned_be64(lengths[0], last[n++] + 8);
 	}
+	if (n)
+		ghash_run(key, hash, (const u8 *)last, n);
+	wipe_multiply_frames();
 }

@@ -15,13 +15,26 @@ struct rc6_ghash_key {
 
 void rc6_ghash_set_key(struct rc6_ghash_key *key, const u8 *h);
 
+void rc6_ghash_update_generic(const struct rc6_ghash_key *key, u64 *hash, const u8 *src,
+			      unsigned int len, const u64 *lengths);
+
 /*
- * Absorb @len bytes into @hash, which starts as two zero words. A partial
- * block is padded with zeros. For any @impl but RC6_GHASH_GENERIC, a caller in
- * the kernel must hold the vector unit.
+ * Absorb @len bytes into @hash, which starts as two zero words. A partial block is
+ * padded with zeros. Unless @lengths is NULL, that field element follows as one more
+ * block. For any @impl but RC6_GHASH_GENERIC, a caller in the kernel must hold the
+ * vector unit.
  */
-void rc6_ghash_update(const struct rc6_ghash_key *key, u64 *hash, const u8 *src,
-		      unsigned int len, enum rc6_ghash_impl impl);
+static __always_inline void rc6_ghash_update(const struct rc6_ghash_key *key, u64 *hash,
+					     const u8 *src, unsigned int len, const u64 *lengths,
+					     enum rc6_ghash_impl impl)
+{
+	if (!len && !lengths)
+		return;
+	if (impl == RC6_GHASH_GENERIC)
+		rc6_ghash_update_generic(key, hash, src, len, lengths);
+	else
+		rc6_arch_ghash(impl, key, hash, src, len, lengths);
+}
 
 /* XOR the 16-byte digest into @dst. */
 static inline void rc6_ghash_xor_digest(u8 *dst, const u64 *hash)

@@ -105,14 +105,14 @@ static bool __init gcm_works(struct workspace *w, struct rc6_gcm_impl impl)
 
 	rc6_gcm_set_key(&w->gcm_key, w->plain, KEY_LEN);
 
-	rc6_gcm_start(&state, &w->gcm_key, test_iv);
+	rc6_gcm_start(&state, &w->gcm_key, test_iv, AAD_LEN, RAGGED_LEN);
 	rc6_gcm_add_aad(&state, w->plain, AAD_LEN, impl);
 	rc6_gcm_encrypt(&state, w->text, w->plain, RAGGED_LEN, impl);
 	rc6_gcm_finish(&state, tag, impl);
 	if (fnv1a(w->text, sizeof(w->text)) != GCM_DIGEST)
 		return false;
 
-	rc6_gcm_start(&state, &w->gcm_key, test_iv);
+	rc6_gcm_start(&state, &w->gcm_key, test_iv, AAD_LEN, RAGGED_LEN);
 	rc6_gcm_add_aad(&state, w->plain, AAD_LEN, impl);
 	rc6_gcm_decrypt(&state, w->text, w->text, RAGGED_LEN, impl);
 	rc6_gcm_finish(&state, tag_again, impl);

@@ -29,7 +29,7 @@ static inline bool gcm_message(const struct rc6_gcm_key *key, u8 *dst, const u8 
 	struct rc6_gcm_state state;
 	u8 tag[RC6_GCM_TAG_SIZE];
 
-	rc6_gcm_start(&state, key, iv);
+	rc6_gcm_start(&state, key, iv, aad_len, len);
 	rc6_gcm_add_aad(&state, aad, aad_len, impl);
 	if (decrypt)
 		rc6_gcm_decrypt(&state, dst, src, len, impl);

@@ -54,17 +54,31 @@ static inline void rc6_vector_unit_give_back(struct rc6_vector_unit *unit) { }
 
 #endif
 
-/* Only x86-64 has a GHASH in assembly. */
+/* Only x86-64 has assembly for GCM. */
 #ifndef CONFIG_CRYPTO_RC6_X86
+
+/* Whether rc6_arch_gcm_ctr() can take @len bytes, and beats making the tag's mask in C. */
+static inline bool rc6_arch_takes_gcm_ctr(enum rc6_backend backend, unsigned int len)
+{
+	return false;
+}
+
+/*
+ * CTR, from a count of at least 2 that does not wrap. The same pass encrypts the counter
+ * block whose count is 1, which masks GCM's tag, into the 16 bytes that follow @iv.
+ */
+static inline void rc6_arch_gcm_ctr(enum rc6_backend backend, const struct rc6_ctx *key,
+				    u8 *dst, const u8 *src, unsigned int len, u8 *iv) { }
 
 /* The implementations of GHASH, slowest first. A CPU can run all up to its best. */
 enum rc6_ghash_impl { RC6_GHASH_GENERIC };
 
 static inline enum rc6_ghash_impl rc6_arch_best_ghash(void) { return RC6_GHASH_GENERIC; }
 
-/* Absorb at least one block, with an @impl other than the portable one. */
+/* rc6_ghash_update() of at least one byte or @lengths, for any @impl but the portable one. */
 static inline void rc6_arch_ghash(enum rc6_ghash_impl impl, const struct rc6_ghash_key *key,
-				  u64 *hash, const u8 *src, unsigned int nblocks) { }
+				  u64 *hash, const u8 *src, unsigned int len,
+				  const u64 *lengths) { }
 
 #endif
 

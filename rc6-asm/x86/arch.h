@@ -28,13 +28,15 @@
 /* Up to this many blocks take less time in scalar code than in one vector pass. */
 #define X86_SCALAR_BLOCKS	2
 #define X86_AVX2_GROUP_BYTES	(8 * RC6_BLOCK_SIZE)
+#define X86_AVX512_GROUP_BYTES	(16 * RC6_BLOCK_SIZE)
+#define X86_BATCH_GROUPS	4
 
 rc6_asm_ecb_fn rc6_avx2_ecb_encrypt, rc6_avx2_ecb_decrypt;
-rc6_asm_iv_fn rc6_avx2_cbc_decrypt, rc6_avx2_ctr32;
+rc6_asm_iv_fn rc6_avx2_cbc_decrypt, rc6_avx2_ctr32, rc6_avx2_gcm_ctr;
 rc6_asm_iv_fn rc6_avx2_xts_encrypt, rc6_avx2_xts_decrypt;
 
 rc6_asm_ecb_fn rc6_avx512_ecb_encrypt, rc6_avx512_ecb_decrypt;
-rc6_asm_iv_fn rc6_avx512_cbc_decrypt, rc6_avx512_ctr32;
+rc6_asm_iv_fn rc6_avx512_cbc_decrypt, rc6_avx512_ctr32, rc6_avx512_gcm_ctr;
 rc6_asm_iv_fn rc6_avx512_xts_encrypt, rc6_avx512_xts_decrypt;
 
 static inline bool rc6_arch_has_backend(enum rc6_backend backend)
@@ -98,27 +100,52 @@ static __always_inline bool rc6_arch_takes(enum rc6_backend backend, unsigned in
 	return backend != RC6_GENERIC && len > X86_SCALAR_BLOCKS * RC6_BLOCK_SIZE;
 }
 
-/* AVX-512 masks any tail. AVX2 pads only a message that is shorter than a group. */
+/* A partial block that would be alone in an AVX2 group is done sooner in scalar code. */
 static __always_inline bool rc6_arch_takes_partial_block(enum rc6_backend backend,
 							 unsigned int len)
 {
-	return backend == RC6_AVX512 || len < X86_AVX2_GROUP_BYTES;
+	return backend == RC6_AVX512 || len % X86_AVX2_GROUP_BYTES >= RC6_BLOCK_SIZE;
 }
 
 #define rc6_arch_call(backend, entry, ...)					\
 	(X86_BUILT_AVX512 && (backend) == RC6_AVX512 ? rc6_avx512_##entry(__VA_ARGS__) : \
 						       rc6_avx2_##entry(__VA_ARGS__))
 
+/*
+ * The tag's block is free where the text leaves a lane of its last group empty. It is
+ * worth a group of its own only in a batch of one or two, which leaves the vector units
+ * idle. AVX-512 can add such a group only after whole ones.
+ */
+static __always_inline bool rc6_arch_takes_gcm_ctr(enum rc6_backend backend, unsigned int len)
+{
+	unsigned int group = backend == RC6_AVX512 ? X86_AVX512_GROUP_BYTES : X86_AVX2_GROUP_BYTES;
+	unsigned int last_group, last_batch;
+
+	if (!rc6_arch_takes(backend, len + RC6_BLOCK_SIZE))
+		return false;
+
+	last_group = ((len - 1) & (group - 1)) + 1;
+	last_batch = ((len - 1) & (X86_BATCH_GROUPS * group - 1)) + 1;
+	if (last_group + RC6_BLOCK_SIZE <= group)
+		return true;
+	return last_batch <= 2 * group && (backend == RC6_AVX2 || last_group == group);
+}
+
+static __always_inline void rc6_arch_gcm_ctr(enum rc6_backend backend, const struct rc6_ctx *key,
+					     u8 *dst, const u8 *src, unsigned int len, u8 *iv)
+{
+	rc6_arch_call(backend, gcm_ctr, key, dst, src, len, iv);
+}
+
 enum rc6_ghash_impl { RC6_GHASH_GENERIC, RC6_GHASH_CLMUL, RC6_GHASH_VPCLMUL };
 
 /* Joining two lanes takes time, so headers and other short inputs use the 128-bit code. */
-#define X86_VPCLMUL_MIN_BLOCKS	4
+#define X86_VPCLMUL_MIN_BYTES	(4 * RC6_BLOCK_SIZE)
 
-asmlinkage void rc6_clmul_ghash(const struct rc6_ghash_key *key, u64 *hash,
-				const u8 *src, unsigned int nblocks);
-/* @nblocks is even. */
-asmlinkage void rc6_vpclmul_ghash(const struct rc6_ghash_key *key, u64 *hash,
-				  const u8 *src, unsigned int nblocks);
+asmlinkage void rc6_clmul_ghash(const struct rc6_ghash_key *key, u64 *hash, const u8 *src,
+				unsigned int len, const u64 *lengths);
+asmlinkage void rc6_vpclmul_ghash(const struct rc6_ghash_key *key, u64 *hash, const u8 *src,
+				  unsigned int len, const u64 *lengths);
 
 static __always_inline enum rc6_ghash_impl rc6_arch_best_ghash(void)
 {
@@ -130,18 +157,12 @@ static __always_inline enum rc6_ghash_impl rc6_arch_best_ghash(void)
 
 static __always_inline void rc6_arch_ghash(enum rc6_ghash_impl impl,
 					   const struct rc6_ghash_key *key, u64 *hash,
-					   const u8 *src, unsigned int nblocks)
+					   const u8 *src, unsigned int len, const u64 *lengths)
 {
-	if (X86_BUILT_VPCLMULQDQ && impl == RC6_GHASH_VPCLMUL &&
-	    nblocks >= X86_VPCLMUL_MIN_BLOCKS) {
-		unsigned int paired = round_down(nblocks, 2);
-
-		rc6_vpclmul_ghash(key, hash, src, paired);
-		src += paired * RC6_BLOCK_SIZE;
-		nblocks -= paired;
-	}
-	if (nblocks)
-		rc6_clmul_ghash(key, hash, src, nblocks);
+	if (X86_BUILT_VPCLMULQDQ && impl == RC6_GHASH_VPCLMUL && len >= X86_VPCLMUL_MIN_BYTES)
+		rc6_vpclmul_ghash(key, hash, src, len, lengths);
+	else
+		rc6_clmul_ghash(key, hash, src, len, lengths);
 }
 
 #ifdef __KERNEL__

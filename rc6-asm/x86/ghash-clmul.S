@@ -8,23 +8,32 @@
  * (Karatsuba), as those are what limits the speed. A short run starts further
  * into the table of powers, so one loop serves every length.
  *
+ * A short message spends most of its time waiting for reductions. So the
+ * last run also takes in the "leftovers", one block at a time: a block that fills
+ * only half a vector, a partial block, and GCM's block of lengths.
+ *
  * The key, the data and the hash stay in vector registers, which are cleared
  * before returning. tests/user/leak_check.py checks that they never leave them.
  */
 
 #include <linux/linkage.h>
 
-/* The layout of struct rc6_ghash_key: where each of its two tables ends */
-#define POWERS		16
-#define POWERS_END	(16 * POWERS)
-#define FOLDED_END	(32 * POWERS)
+/* The layout of struct rc6_ghash_key: two tables of powers, each as long as a full run */
+#define RUN_BYTES	256
 
+/* Arguments, but for the length, which arrives in %ecx */
 #define KEY		%rdi
 #define HASH_PTR	%rsi
 #define SRC		%rdx
-#define NBLOCKS		%ecx
-#define INDEX		%rax	/* in bytes; rises to 0 at the end of a run */
+#define LENGTHS		%r8
+
+#define LEN		%r10	/* bytes left at SRC */
+#define LEN32		%r10d
+#define PADDED_LEN	%r11	/* LEN padded to blocks, plus the lengths; 0 in the last run */
+#define INDEX		%rax	/* in bytes; rises to 0 at the end of a run's whole vectors */
 #define INDEX32		%eax
+#define FIRST_INDEX	%rcx
+#define POWER_PTR	%r9	/* the power for the first block after those vectors */
 
 /* In the macros, "mm" is xmm or ymm. */
 #define HASH		%\mm\()0
@@ -35,8 +44,10 @@
 #define POWER		%\mm\()5
 #define TMP		%\mm\()6
 #define REVERSE		%\mm\()7
+#define PRODUCT		%\mm\()8
 #define HASH_XMM	%xmm0
 #define HIGH_XMM	%xmm3
+#define BLOCK_XMM	%xmm4
 
 #define SWAP_HALVES	$0x4e
 
@@ -54,19 +65,56 @@
 
 .text
 
-.macro _load_block mm
-	vmovdqu	(SRC, INDEX), BLOCK
+.macro _load_block mm, index
+	vmovdqu	(SRC, \index), BLOCK
 	vpshufb	REVERSE, BLOCK, BLOCK
 .endm
 
-/* The three partial products of BLOCK and its power. BLOCK may be "middle". */
-.macro _multiply mm, low, middle, high
-	vmovdqu	POWERS_END(KEY, INDEX), POWER
+/* The three partial products of BLOCK and its power, in PRODUCT, BLOCK and POWER */
+.macro _multiply mm, index
+	vmovdqu	(POWER_PTR, \index), POWER
 	vpshufd	SWAP_HALVES, BLOCK, TMP
 	vpxor	BLOCK, TMP, TMP
-	vpclmulqdq $0x00, POWER, BLOCK, \low
-	vpclmulqdq $0x11, POWER, BLOCK, \high
-	vpclmulqdq $0x00, FOLDED_END(KEY, INDEX), TMP, \middle
+	vpclmulqdq $0x00, POWER, BLOCK, PRODUCT
+	vpclmulqdq $0x11, POWER, BLOCK, POWER
+	vpclmulqdq $0x00, RUN_BYTES(POWER_PTR, \index), TMP, BLOCK
+.endm
+
+.macro _accumulate mm
+	vpxor	PRODUCT, LOW, LOW
+	vpxor	BLOCK, MIDDLE, MIDDLE
+	vpxor	POWER, HIGH, HIGH
+.endm
+
+/* Move the hash into a run's first block. For any later block, it is zero by then. */
+.macro _take_hash mm
+	vpxor	HASH, BLOCK, BLOCK
+	vpxor	HASH_XMM, HASH_XMM, HASH_XMM
+.endm
+
+/* Add BLOCK_XMM to the run. INDEX is 0 by now, and the products' upper lanes are clear. */
+.macro _leftover mm
+	_take_hash xmm
+	_multiply xmm, INDEX
+	_accumulate \mm
+	add	$16, POWER_PTR
+.endm
+
+/* Load and pad the last LEN bytes, under a block, without reading past them. LEN is lost. */
+.macro _load_partial_block mm
+	vpxor	BLOCK, BLOCK, BLOCK
+	jmp	2f
+1:	vpslldq	$1, BLOCK, BLOCK
+	vpinsrb	$0, -1(SRC, LEN), BLOCK, BLOCK
+	dec	LEN32
+2:	test	$3, LEN32
+	jnz	1b
+	jmp	4f
+3:	vpslldq	$4, BLOCK, BLOCK
+	vpinsrd	$0, (SRC, LEN), BLOCK, BLOCK
+4:	sub	$4, LEN32
+	jae	3b
+	vpshufb	REVERSE, BLOCK, BLOCK
 .endm
 
 /* Cancel the low half of "from" by adding a multiple of the modulus. */
@@ -79,30 +127,80 @@
 
 .macro _ghash mm, vector_bytes
 	vmovdqa	.Lreverse_bytes(%rip), REVERSE
-	/* Writing HASH_XMM clears any upper lane, so only the first block gets the hash. */
+	/* Writing a 128-bit register clears any upper lane, so one block gets the hash. */
 	vmovdqu	(HASH_PTR), HASH_XMM
+	mov	%ecx, LEN32
+	lea	15(LEN), PADDED_LEN
+	and	$-16, PADDED_LEN
+	test	LENGTHS, LENGTHS
+	jz	.Lnext_run\@
+	add	$16, PADDED_LEN
 .Lnext_run\@:
-	mov	$POWERS, INDEX32
-	cmp	INDEX32, NBLOCKS
-	cmovb	NBLOCKS, INDEX32
-	sub	INDEX32, NBLOCKS
-	shl	$4, INDEX32
+	vpxor	LOW, LOW, LOW
+	vpxor	MIDDLE, MIDDLE, MIDDLE
+	vpxor	HIGH, HIGH, HIGH
+	lea	RUN_BYTES(KEY), POWER_PTR
+	cmp	$RUN_BYTES, PADDED_LEN
+	jbe	.Llast_run\@
+	/* The short run is the last but one. The last then has work to do while it waits. */
+	lea	\vector_bytes - 1 - RUN_BYTES(PADDED_LEN), INDEX
+	and	$-\vector_bytes, INDEX
+	mov	$RUN_BYTES, %ecx
+	cmp	%rcx, INDEX
+	cmova	%rcx, INDEX
+	sub	INDEX, PADDED_LEN
+	jmp	.Lsized\@
+.Llast_run\@:
+	/* POWER_PTR steps back by as many powers as there are leftovers. */
+	mov	LEN32, INDEX32
+	and	$-\vector_bytes, INDEX32
+	sub	PADDED_LEN, POWER_PTR
+	add	INDEX, POWER_PTR
+	xor	PADDED_LEN, PADDED_LEN
+.Lsized\@:
 	add	INDEX, SRC
+	sub	INDEX32, LEN32
 	neg	INDEX
+	jz	.Lleftovers\@
 
-	_load_block \mm
-	vpxor	HASH, BLOCK, BLOCK
-	_multiply \mm, LOW, MIDDLE, HIGH
+	/* Only the first vector must wait for the run before, so it goes last. */
+	mov	INDEX, FIRST_INDEX
 	add	$\vector_bytes, INDEX
+	jz	.Lfirst_vector\@
+.Lnext_vector\@:
+	_load_block \mm, INDEX
+	_multiply \mm, INDEX
+	_accumulate \mm
+	add	$\vector_bytes, INDEX
+	jnz	.Lnext_vector\@
+.Lfirst_vector\@:
+	_load_block \mm, FIRST_INDEX
+	_take_hash \mm
+	_multiply \mm, FIRST_INDEX
+	_accumulate \mm
+	test	PADDED_LEN, PADDED_LEN
+	jnz	.Lrun_done\@
+
+.Lleftovers\@:
+.if \vector_bytes == 32
+	cmp	$16, LEN32
+	jb	1f
+	_load_block xmm, INDEX
+	_leftover \mm
+	add	$16, SRC
+	sub	$16, LEN32
+1:
+.endif
+	test	LEN32, LEN32
+	jz	5f
+	_load_partial_block xmm
+	_leftover \mm
+5:	test	LENGTHS, LENGTHS
 	jz	.Lrun_done\@
-.Lnext_block\@:
-	_load_block \mm
-	_multiply \mm, HASH, BLOCK, POWER
-	vpxor	HASH, LOW, LOW
-	vpxor	BLOCK, MIDDLE, MIDDLE
-	vpxor	POWER, HIGH, HIGH
-	add	$\vector_bytes, INDEX
-	jnz	.Lnext_block\@
+	vmovq	(LENGTHS), BLOCK_XMM
+	vpinsrq	$1, 8(LENGTHS), BLOCK_XMM, BLOCK_XMM
+	_leftover \mm
+
 .Lrun_done\@:
 	vpxor	LOW, MIDDLE, MIDDLE
 	vpxor	HIGH, MIDDLE, MIDDLE
@@ -114,7 +212,7 @@
 .else
 	vmovdqa	HIGH_XMM, HASH_XMM
 .endif
-	test	NBLOCKS, NBLOCKS
+	test	PADDED_LEN, PADDED_LEN
 	jnz	.Lnext_run\@
 
 	vmovdqu	HASH_XMM, (HASH_PTR)
@@ -122,7 +220,7 @@
 
 SYM_FUNC_START(rc6_clmul_ghash)
 	_ghash	xmm, 16
-.irp reg, 0, 1, 2, 3, 4, 5, 6, 7
+.irp reg, 0, 1, 2, 3, 4, 5, 6, 7, 8
 	vpxor	%xmm\reg, %xmm\reg, %xmm\reg
 .endr
 	RET
@@ -131,8 +229,11 @@ SYM_FUNC_END(rc6_clmul_ghash)
 #ifdef RC6_AS_VPCLMULQDQ
 SYM_FUNC_START(rc6_vpclmul_ghash)
 	_ghash	ymm, 32
-	/* This also tells an Intel CPU that the upper lanes are free, or SSE would be slow. */
-	vzeroall
+	/* This is vzeroall, but quicker. Without vzeroupper, SSE would be slow on an Intel CPU. */
+.irp reg, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+	vpxor	%xmm\reg, %xmm\reg, %xmm\reg
+.endr
+	vzeroupper
 	RET
 SYM_FUNC_END(rc6_vpclmul_ghash)
 #endif

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * RC6 in ECB, CBC decryption, CTR and XTS, with AVX2.
+ * RC6 in ECB, CBC decryption, CTR, GCM's variant of CTR, and XTS, with AVX2.
  *
  * A "group" is eight blocks, transposed so that each of four vectors holds one
  * of the words A, B, C and D of all eight. A round of one group is a long chain
@@ -16,15 +16,19 @@
  * on an idle core, but the batch would fit no sector or page, and a second thread
  * on the core would take the issue slots that they need.
  *
- * There is no code for tails. A batch's last group is aligned with the batch's
- * end, and overlaps the group before it if the length is no multiple of eight
- * blocks. Blocks in the overlap are computed twice, with the same result. This
+ * ECB, CBC and XTS have no code for tails. A batch's last group is aligned with the
+ * batch's end, and overlaps the group before it if the length is no multiple of
+ * eight blocks. Blocks in the overlap are computed twice, with the same result. This
  * is safe in place because a batch does all of its loads before any store. An
  * input shorter than a group is copied to a spare slot and processed there.
  *
- * Left to C: a partial block, except in CTR on such a short input, and CBC
- * encryption, which is serial. Round keys are broadcast as they are needed:
- * storing them that way would make a key eight times as large for next to no gain.
+ * CTR needs no text until the rounds are over. So it makes whole groups of
+ * keystream, and uses as many bytes of them as the text has.
+ *
+ * Left to C: XTS's stolen blocks, and CBC encryption, which is serial.
+ *
+ * Round keys are broadcast as they are needed: storing them that way would make a
+ * key eight times as large for next to no gain.
  *
  * Branches and addresses depend on the length alone. Every function clears the
  * vector registers and its stack before it returns.
@@ -42,7 +46,7 @@
 #define SRC		%rdx
 #define IV		%r8
 
-#define LEN		%r10
+#define LEN		%r10	/* bytes left, this batch included */
 #define LEN32		%r10d
 #define BATCH		%r9	/* bytes in this batch */
 #define BATCH32		%r9d
@@ -82,6 +86,11 @@
 	.rept 2
 	.long	0x00010203, 0x04050607, 0x08090a0b, 0x0c0d0e0f
 	.endr
+/* A GCM text's counts start at 2, so the minimum with this gives the last lane a 1. */
+.Ltag_count_in_last_lane:
+	.long	-1, -1, -1, -1, -1, -1, -1, 1
+.Leight:
+	.long	8
 .Lthirty_two:
 	.long	32
 
@@ -244,6 +253,20 @@
 	vpunpckhqdq	D, T1, D
 .endm
 
+/*
+ * Set BATCH for the bytes that are left and "extra" more. If a full batch would leave
+ * one group or less for the last, take three groups.
+ */
+.macro _size_batch extra=0
+	lea	\extra(LEN), %rcx
+	mov	$BATCH_BYTES, BATCH32
+	mov	$BATCH_BYTES - GROUP_BYTES, %eax
+	cmp	$BATCH_BYTES + GROUP_BYTES, %rcx
+	cmovbe	%eax, BATCH32
+	cmp	$BATCH_BYTES, %rcx
+	cmovbe	%ecx, BATCH32
+.endm
+
 /* A loop over the batch's groups, with SLOT and OFFSET set. */
 .macro _for_each_slot
 	xor	SLOT32, SLOT32
@@ -258,15 +281,8 @@
 	jb	3b
 .endm
 
-/* T0 = %ecx plus the number of each lane's block within its group */
-.macro _number_lanes
-	vmovd	%ecx, T0_XMM
-	vpbroadcastd T0_XMM, T0
-	vpaddd	.Lblock_of_lane(%rip), T0, T0
-.endm
-
 /*
- * The modes. For each group, "input" leaves A to D transposed for the cipher,
+ * ECB, CBC and XTS. For each group, "input" leaves A to D transposed for the cipher,
  * and "output" takes them from it and leaves them ready to be stored. Between
  * the last output and the first store, "advance" moves the IV past the batch.
  */
@@ -306,34 +322,6 @@
 	vmovdqu	T0_XMM, (IV)
 .endm
 
-/* Counter blocks differ only in their last word, so they need no transposing. */
-.macro _ctr_input
-	vpbroadcastd 0(IV), A
-	vpbroadcastd 4(IV), B
-	vpbroadcastd 8(IV), C
-	mov	12(IV), %ecx
-	bswap	%ecx
-	shr	$4, OFFSET32
-	add	OFFSET32, %ecx
-	_number_lanes
-	vpshufb	.Lswap_bytes(%rip), T0, D
-.endm
-
-.macro _ctr_output
-	_transpose
-	_from_memory vpxor, SRC, OFFSET
-.endm
-
-.macro _ctr_advance
-	mov	12(IV), %ecx
-	bswap	%ecx
-	lea	15(BATCH), %eax
-	shr	$4, %eax
-	add	%eax, %ecx
-	bswap	%ecx
-	mov	%ecx, 12(IV)
-.endm
-
 /*
  * Block n's tweak is the batch's first, shifted left by n = T0 bits; T1 is
  * 32 - n. This makes one word of it, and keeps that above the slots for later.
@@ -368,7 +356,9 @@
 	_ecb_input
 	mov	OFFSET32, %ecx
 	shr	$4, %ecx
-	_number_lanes
+	vmovd	%ecx, T0_XMM
+	vpbroadcastd T0_XMM, T0
+	vpaddd	.Lblock_of_lane(%rip), T0, T0
 	vpsubd	T0, THIRTY_TWO, T1
 	vpbroadcastd 12(IV), T4
 	vpsrlvd	T1, T4, T4
@@ -401,11 +391,7 @@
 	mov	%r11, (IV)
 .endm
 
-/*
- * The functions
- */
-
-.macro _batch mode, direction
+.macro _transform_slots mode, direction
 	_for_each_slot
 	_\mode\()_input
 .ifc \direction, encrypt
@@ -441,20 +427,143 @@
 	_next_slot
 .endm
 
-/* Copy BATCH bytes, which is at least a block. The last block may overlap another. */
+/* Copy BATCH bytes, which are whole blocks. */
 .macro _copy_short from, to
 	xor	%eax, %eax
-	lea	-16(BATCH), %ecx
 4:	vmovdqu	(\from, %rax), T0_XMM
 	vmovdqu	T0_XMM, (\to, %rax)
 	add	$16, %eax
-	cmp	%ecx, %eax
+	cmp	BATCH32, %eax
 	jb	4b
-	vmovdqu	(\from, %rcx), T0_XMM
-	vmovdqu	T0_XMM, (\to, %rcx)
 .endm
 
-.macro _crypt mode, direction, stack_bytes=BATCH_BYTES
+.macro _block_batch mode, direction
+	_size_batch
+	cmp	$GROUP_BYTES, BATCH32
+	jae	.Lpadded\@
+	mov	DST, REAL_DST
+	lea	PADDED, DST
+	_copy_short SRC, DST
+	mov	DST, SRC
+.Lpadded\@:
+	_transform_slots \mode, \direction
+
+	cmp	$GROUP_BYTES, BATCH32
+	jae	.Lstored\@
+	mov	REAL_DST, DST
+	_copy_short SRC, DST
+.Lstored\@:
+.endm
+
+/*
+ * CTR. In GCM's variant, the batches make room for one block after the text, and the
+ * very last lane gets the counter block that masks the tag.
+ */
+
+#define COUNTS		T2
+#define EIGHT		T3
+
+/* Counter blocks differ only in their last word, so they need no transposing. */
+.macro _ctr_fill_slots mode
+	vpbroadcastd 0(IV), A
+	vpbroadcastd 4(IV), B
+	vpbroadcastd 8(IV), C
+	vpbroadcastd 12(IV), COUNTS
+	vpshufb	.Lswap_bytes(%rip), COUNTS, COUNTS
+	vpaddd	.Lblock_of_lane(%rip), COUNTS, COUNTS
+	vpbroadcastd .Leight(%rip), EIGHT
+	vpbroadcastd 0(KEY), KEY0
+	vpbroadcastd 4(KEY), KEY1
+	vpaddd	KEY0, B, B
+	xor	SLOT32, SLOT32
+3:
+.ifc \mode, gcm
+	lea	GROUP_BYTES - 16(SLOT), %eax
+	cmp	LEN32, %eax
+	jb	4f
+	vpminud	.Ltag_count_in_last_lane(%rip), COUNTS, COUNTS
+4:
+.endif
+	vpshufb	.Lswap_bytes(%rip), COUNTS, D
+	vpaddd	KEY1, D, D
+	vpaddd	EIGHT, COUNTS, COUNTS
+	_store	%rsp, SLOT
+	_next_slot
+.endm
+
+/* While the text has "size" bytes after OFFSET, XOR them with the keystream in the slots. */
+.macro _xor_pieces size, reg
+	jmp	5f
+.if \size >= 16
+4:	vmovdqu	-\size(SRC, OFFSET), \reg
+	vpxor	-\size(%rsp, OFFSET), \reg, \reg
+	vmovdqu	\reg, -\size(DST, OFFSET)
+.else
+4:	mov	-\size(SRC, OFFSET), \reg
+	xor	-\size(%rsp, OFFSET), \reg
+	mov	\reg, -\size(DST, OFFSET)
+.endif
+5:	add	$\size, OFFSET
+	cmp	LEN, OFFSET
+	jbe	4b
+	sub	$\size, OFFSET
+.endm
+
+.macro _ctr_xor_slots
+	xor	SLOT32, SLOT32
+3:	_load	%rsp, SLOT
+	_whiten	vpaddd, A, C, 2*ROUNDS+2
+	_transpose
+	lea	GROUP_BYTES(SLOT), %eax
+	cmp	LEN32, %eax
+	ja	.Lpartial_group\@
+	_from_memory vpxor, SRC, SLOT
+	_store	DST, SLOT
+	jmp	.Lgroup_done\@
+.Lpartial_group\@:
+	/* GHASH loads the text in these same pieces, and would stall on others. */
+	_store	%rsp, SLOT
+	mov	SLOT32, OFFSET32
+	_xor_pieces 32, T0
+	_xor_pieces 16, T0_XMM
+	_xor_pieces 4, %ecx
+	_xor_pieces 1, %cl
+.Lgroup_done\@:
+	_next_slot
+.endm
+
+.macro _ctr_batch mode
+.ifc \mode, gcm
+	_size_batch extra=16
+.else
+	_size_batch
+.endif
+	_ctr_fill_slots \mode
+	_cipher	encrypt, live=32, first=1, step=1
+	_ctr_xor_slots
+.ifc \mode, gcm
+	/* Each batch stores its last block after the IV, so the tag's mask is what stays. */
+	vextracti128 $1, D, 16(IV)
+.endif
+
+	/* Advance the counter by the batch's blocks of text, counting a partial one. */
+	mov	BATCH32, %eax
+	cmp	LEN32, %eax
+	cmova	LEN32, %eax
+	add	$15, %eax
+	shr	$4, %eax
+	mov	12(IV), %ecx
+	bswap	%ecx
+	add	%eax, %ecx
+	bswap	%ecx
+	mov	%ecx, 12(IV)
+.endm
+
+/*
+ * The functions
+ */
+
+.macro _crypt stack_bytes, batch:vararg
 	push	%rbp
 	mov	%rsp, %rbp
 	sub	$\stack_bytes, %rsp
@@ -463,34 +572,17 @@
 	vpbroadcastd .Lthirty_two(%rip), THIRTY_TWO
 
 .Lnext_batch\@:
-	/* If a full batch would leave one group or less for the last, take three groups. */
-	mov	$BATCH_BYTES, BATCH32
-	mov	$BATCH_BYTES - GROUP_BYTES, %eax
-	cmp	$BATCH_BYTES + GROUP_BYTES, LEN32
-	cmovbe	%eax, BATCH32
-	cmp	$BATCH_BYTES, LEN32
-	cmovbe	LEN32, BATCH32
-
-	cmp	$GROUP_BYTES, BATCH32
-	jae	.Lbatch\@
-	mov	DST, REAL_DST
-	lea	PADDED, DST
-	_copy_short SRC, DST
-	mov	DST, SRC
-.Lbatch\@:
-	_batch	\mode, \direction
-
-	cmp	$GROUP_BYTES, BATCH32
-	jae	.Lstored\@
-	mov	REAL_DST, DST
-	_copy_short SRC, DST
-.Lstored\@:
+	\batch
 	add	BATCH, SRC
 	add	BATCH, DST
 	sub	BATCH, LEN
-	jnz	.Lnext_batch\@
+	ja	.Lnext_batch\@
 
-	vzeroall
+	/* This is vzeroall, but quicker. */
+.irp reg, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+	vpxor	%xmm\reg, %xmm\reg, %xmm\reg
+.endr
+	vzeroupper
 	mov	$\stack_bytes - GROUP_BYTES, SLOT32
 .Lwipe\@:
 	_store	%rsp, SLOT
@@ -501,31 +593,36 @@
 .endm
 
 SYM_FUNC_START(rc6_avx2_ecb_encrypt)
-	_crypt	ecb, encrypt
+	_crypt	BATCH_BYTES, _block_batch ecb, encrypt
 	RET
 SYM_FUNC_END(rc6_avx2_ecb_encrypt)
 
 SYM_FUNC_START(rc6_avx2_ecb_decrypt)
-	_crypt	ecb, decrypt
+	_crypt	BATCH_BYTES, _block_batch ecb, decrypt
 	RET
 SYM_FUNC_END(rc6_avx2_ecb_decrypt)
 
 SYM_FUNC_START(rc6_avx2_cbc_decrypt)
-	_crypt	cbc, decrypt
+	_crypt	BATCH_BYTES, _block_batch cbc, decrypt
 	RET
 SYM_FUNC_END(rc6_avx2_cbc_decrypt)
 
 SYM_FUNC_START(rc6_avx2_ctr32)
-	_crypt	ctr, encrypt
+	_crypt	BATCH_BYTES, _ctr_batch ctr
 	RET
 SYM_FUNC_END(rc6_avx2_ctr32)
 
+SYM_FUNC_START(rc6_avx2_gcm_ctr)
+	_crypt	BATCH_BYTES, _ctr_batch gcm
+	RET
+SYM_FUNC_END(rc6_avx2_gcm_ctr)
+
 SYM_FUNC_START(rc6_avx2_xts_encrypt)
-	_crypt	xts, encrypt, (2*BATCH_BYTES)
+	_crypt	(2*BATCH_BYTES), _block_batch xts, encrypt
 	RET
 SYM_FUNC_END(rc6_avx2_xts_encrypt)
 
 SYM_FUNC_START(rc6_avx2_xts_decrypt)
-	_crypt	xts, decrypt, (2*BATCH_BYTES)
+	_crypt	(2*BATCH_BYTES), _block_batch xts, decrypt
 	RET
 SYM_FUNC_END(rc6_avx2_xts_decrypt)

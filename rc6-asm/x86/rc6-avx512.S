@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * RC6 in ECB, CBC decryption, CTR and XTS, with AVX-512 (F and BW) and BMI2.
+ * RC6 in ECB, CBC decryption, CTR, GCM's variant of CTR, and XTS, with AVX-512
+ * (F and BW) and BMI2.
  *
  * A "group" is 16 blocks, transposed so that each of four vectors holds one of
  * the words A, B, C and D of all 16. A "batch" runs up to four groups side by
@@ -8,7 +9,7 @@
  * width. AVX-512 rotates in one instruction, so half a round takes seven, where
  * AVX2 needs twelve. And the whole batch stays in 16 of the 32 registers.
  *
- * A batch is up to three whole groups and then a "tail" of 1 to 256 bytes. The
+ * A batch is up to three whole groups and then a "tail" of up to 256 bytes. The
  * tail is loaded and stored through byte masks, which also keep the bytes beyond
  * it from faulting. So any length takes the same path, and CTR needs no help
  * with a partial block. Each vector is stored only after its own source bytes
@@ -48,6 +49,7 @@
 #define GROUP1		%zmm4, %zmm5, %zmm6, %zmm7
 #define GROUP2		%zmm8, %zmm9, %zmm10, %zmm11
 #define TAIL_GROUP	%zmm12, %zmm13, %zmm14, %zmm15
+#define TAIL_LAST_VECTOR %zmm15
 
 #define T0		%zmm16
 #define T1		%zmm17
@@ -76,6 +78,10 @@
 	.rept 4
 	.long	0x00010203, 0x04050607, 0x08090a0b, 0x0c0d0e0f
 	.endr
+/* A GCM text's counts start at 2, so the minimum with this gives the last lane a 1. */
+.Ltag_count_in_last_lane:
+	.fill	15, 4, -1
+	.long	1
 .Lone:
 	.long	1
 .Lsixteen:
@@ -323,11 +329,11 @@ SYM_FUNC_END(rc6_avx512_decrypt_rounds)
 	vpaddd	.Lblock_of_lane(%rip), COUNTS, COUNTS
 .endm
 
-.macro _ctr_input n, a, b, c, d
+.macro _ctr_input n, a, b, c, d, counts=COUNTS
 	vpbroadcastd 0(IV), \a
 	vpbroadcastd 4(IV), \b
 	vpbroadcastd 8(IV), \c
-	vpshufb	SWAP_BYTES, COUNTS, \d
+	vpshufb	SWAP_BYTES, \counts, \d
 	_count_blocks \n
 	vpaddd	T2, COUNTS, COUNTS
 .endm
@@ -347,6 +353,35 @@ SYM_FUNC_END(rc6_avx512_decrypt_rounds)
 .macro _ctr_finish
 	vpshufb	SWAP_BYTES, COUNTS, %zmm0
 	vmovd	%xmm0, 12(IV)
+.endm
+
+/*
+ * GCM is CTR, but the last lane of the last tail gets the counter block that masks the
+ * tag. rc6_arch_takes_gcm_ctr() refuses the lengths that would leave that lane no room.
+ */
+.macro _gcm_start
+	_ctr_start
+.endm
+
+.macro _gcm_input n, a, b, c, d
+	vmovdqa32 COUNTS, T0
+.if \n == 3
+	cmp	$GROUP_BYTES, TAIL_LEN32
+	je	1f
+	vpminud	.Ltag_count_in_last_lane(%rip), T0, T0
+1:
+.endif
+	_ctr_input \n, \a, \b, \c, \d, T0
+.endm
+
+.macro _gcm_output n, a, b, c, d
+	_ctr_output \n, \a, \b, \c, \d
+.endm
+
+/* The tail's last block was XORed with zeros, so it is still keystream. */
+.macro _gcm_finish
+	vextracti32x4 $3, TAIL_LAST_VECTOR, 16(IV)
+	_ctr_finish
 .endm
 
 /* The tweaks of the next group, transposed like its blocks */
@@ -470,7 +505,13 @@ SYM_FUNC_END(rc6_avx512_decrypt_rounds)
 	cmp	TAIL_LEN32, LEN32
 	cmovb	LEN32, TAIL_LEN32
 	mov	TAIL_LEN32, TAIL32
+.ifc \mode, gcm
+	/* After whole groups that do not fill a batch, the tag's block gets an empty tail. */
+	cmp	$BATCH_BYTES, TAIL32
+	jb	1f
+.endif
 	dec	TAIL32
+1:
 	and	$-GROUP_BYTES, TAIL32
 	sub	TAIL32, TAIL_LEN32
 	_tail_mask 0, %k1
@@ -539,6 +580,11 @@ SYM_FUNC_START(rc6_avx512_ctr32)
 	_function ctr, encrypt
 	RET
 SYM_FUNC_END(rc6_avx512_ctr32)
+
+SYM_FUNC_START(rc6_avx512_gcm_ctr)
+	_function gcm, encrypt
+	RET
+SYM_FUNC_END(rc6_avx512_gcm_ctr)
 
 SYM_FUNC_START(rc6_avx512_xts_encrypt)
 	_function xts, encrypt, (BATCH_BYTES)

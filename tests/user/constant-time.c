@@ -112,7 +112,7 @@ static void run_gcm(typeof(rc6_gcm_encrypt) *crypt, struct rc6_gcm_impl impl)
 		u8 tag[RC6_GCM_TAG_SIZE] = {};
 
 		mark_secrets();
-		rc6_gcm_start(&state, &gcm, iv);
+		rc6_gcm_start(&state, &gcm, iv, len % 300, len);
 		rc6_gcm_add_aad(&state, src, len % 300, impl);
 		crypt(&state, dst, src, len, impl);
 		expect_secret(dst, len);

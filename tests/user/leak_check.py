@@ -18,13 +18,14 @@ FILES = {"rc6-avx512.S": "vprolvd", "ghash-clmul.S": "vextracti128"}
 
 # These write only their last operand, and no flags.
 VECTOR = re.compile(
-    r"v(mov(d|q|dq[au](8|32|64)?)|p(add|sub|or|xor|mull|ternlog)d?|pro[lr]v?d|ps[lr]lv?d"
-    r"|pshuf[bd]|punpck[lh]q?dq|pbroadcastd|broadcasti32x4|alignq|extracti128|pclmul\w*dq)"
+    r"v(mov(d|q|dq[au](8|32|64)?)|p(add|sub|or|xor|minu|mull|ternlog)d?|pro[lr]v?d|ps[lr]lv?d"
+    r"|pslldq|pshuf[bd]|punpck[lh]q?dq|pbroadcastd|broadcasti32x4|alignq|pinsr[bdq]"
+    r"|extracti(128|32x4)|pclmul\w*dq)"
 )
 # These reach no memory but through an operand, nor a vector in any way.
 SCALAR = re.compile(r"mov|cmov\w+|add|sub|and|xor|neg|dec|sh[lr]|cmp|test|bzhi|kmovq|kxorq")
 JUMP = re.compile(r"j\w+|call")
-HARMLESS = re.compile(r"(ret|vzeroall|(push|pop) %rbp|xchg %ax,%ax|(data16 |cs )*nop\w*( .*)?)")
+HARMLESS = re.compile(r"(ret|vzero\w+|(push|pop) %rbp|xchg %ax,%ax|(data16 |cs )*nop\w*( .*)?)")
 VECTOR_REGISTER = re.compile(r"%[xyz]mm\d+")
 
 LEAKS = {

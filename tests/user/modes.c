@@ -62,14 +62,10 @@ static bool tag_matches(const u8 *tag, const struct bytes *expected)
 static void ghash(const struct rc6_ghash_key *key, u8 *dst, const struct bytes *a,
 		  const struct bytes *b, enum rc6_ghash_impl impl)
 {
-	u8 lengths[RC6_BLOCK_SIZE];
-	u64 hash[2] = {};
+	u64 hash[2] = {}, bit_lengths[2] = { 8 * b->len, 8 * a->len };
 
-	put_unaligned_be64(8 * a->len, lengths);
-	put_unaligned_be64(8 * b->len, lengths + 8);
-	rc6_ghash_update(key, hash, a->data, a->len, impl);
-	rc6_ghash_update(key, hash, b->data, b->len, impl);
-	rc6_ghash_update(key, hash, lengths, sizeof(lengths), impl);
+	rc6_ghash_update(key, hash, a->data, a->len, NULL, impl);
+	rc6_ghash_update(key, hash, b->data, b->len, bit_lengths, impl);
 	rc6_ghash_xor_digest(dst, hash);
 }
 
@@ -101,7 +97,7 @@ bool run_gcm(const struct vector *v, const struct trial *t)
 		return run_gcm_hashed_iv(&key, v, t);
 
 	/* First pieces are portable, as when the kernel cannot get the vector unit at first. */
-	rc6_gcm_start(&state, &key, v->iv.data);
+	rc6_gcm_start(&state, &key, v->iv.data, v->aad.len, v->plain.len);
 	rc6_gcm_add_aad(&state, v->aad.data, aad_split, portable);
 	rc6_gcm_add_aad(&state, v->aad.data + aad_split, v->aad.len - aad_split, t->impl);
 	crypt(&state, t->dst, t->src, t->split, portable);
