@@ -5,6 +5,9 @@
  * The kernel's testmgr may be turned off, or have no RC6 vectors. These call the
  * modes directly, because allocating a transform from our own init function
  * would wait for this module to finish loading.
+ *
+ * The assembly has a loop for each width of batch, and several ways to end a
+ * message. So each mode runs at a list of lengths that reaches them all.
  */
 
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
@@ -18,42 +21,49 @@
 #include "rc6_module.h"
 #include "rc6_selftest_answers.h"
 
+#define FNV_OFFSET_BASIS	0xcbf29ce484222325
+#define FNV_PRIME		0x100000001b3
+
 /*
  * Byte i of the plaintext is i mod 251, and its start doubles as the keys and
- * the associated data. The expected values are FNV-1a digests of what
- * libtomcrypt makes of that.
+ * the associated data. A mode's expected value is the FNV-1a digest of what
+ * libtomcrypt makes of that at each length in turn.
  */
 struct workspace {
-	u8 plain[RAGGED_LEN];
-	u8 text[RAGGED_LEN + RC6_GCM_TAG_SIZE];
+	u8 plain[MAX_LEN];
+	u8 text[MAX_LEN + RC6_GCM_TAG_SIZE];
 	struct rc6_ctx key, tweak_key;
 	struct rc6_gcm_key gcm_key;
+	u64 digest;
 };
 
 struct mode_test {
 	const char *name;
-	rc6_mode_fn *encrypt, *decrypt;
-	unsigned int len;
 	u64 digest;
+	rc6_mode_fn *encrypt, *decrypt;	/* NULL for GCM */
+	bool whole_blocks;
 };
 
 static const struct mode_test mode_tests[] __initconst = {
-	{ "ecb", rc6_encrypt_ecb, rc6_decrypt_ecb, WHOLE_LEN, ECB_DIGEST },
-	{ "cbc", rc6_encrypt_cbc, rc6_decrypt_cbc, WHOLE_LEN, CBC_DIGEST },
-	{ "ctr", rc6_crypt_ctr, rc6_crypt_ctr, RAGGED_LEN, CTR_DIGEST },
-	{ "xts", rc6_encrypt_xts, rc6_decrypt_xts, RAGGED_LEN, XTS_DIGEST },
+	{ "ecb", ECB_DIGEST, rc6_encrypt_ecb, rc6_decrypt_ecb, true },
+	{ "cbc", CBC_DIGEST, rc6_encrypt_cbc, rc6_decrypt_cbc, true },
+	{ "ctr", CTR_DIGEST, rc6_crypt_ctr, rc6_crypt_ctr },
+	{ "xts", XTS_DIGEST, rc6_encrypt_xts, rc6_decrypt_xts },
 };
+
+static const struct mode_test gcm_test __initconst = { "gcm", GCM_DIGEST };
 
 /* As a counter, this carries through all 128 bits after three blocks. */
 static const u8 test_iv[RC6_BLOCK_SIZE] __initconst = { [0 ... 14] = 0xff, 0xfd };
 
-static u64 __init fnv1a(const u8 *data, unsigned int len)
+static void __init add_text_to_digest(struct workspace *w, unsigned int len)
 {
-	u64 digest = 0xcbf29ce484222325;
+	u64 digest = w->digest;
+	unsigned int i;
 
-	while (len--)
-		digest = (digest ^ *data++) * 0x100000001b3;
-	return digest;
+	for (i = 0; i < len; i++)
+		digest = (digest ^ w->text[i]) * FNV_PRIME;
+	w->digest = digest;
 }
 
 /* The second vector of the RC6 paper. */
@@ -74,90 +84,95 @@ static bool __init cipher_works(struct workspace *w)
 	return !memcmp(w->text, plain, RC6_BLOCK_SIZE);
 }
 
-static void __init run_mode(struct workspace *w, const struct mode_test *test,
-			    rc6_mode_fn *mode, const u8 *src, enum rc6_backend backend)
+static bool __init mode_round_trip(struct workspace *w, const struct mode_test *test,
+				   unsigned int len, enum rc6_backend backend)
 {
-	u8 iv[RC6_BLOCK_SIZE];
+	u8 encrypt_iv[RC6_BLOCK_SIZE], decrypt_iv[RC6_BLOCK_SIZE];
 
-	memcpy(iv, test_iv, sizeof(iv));
+	if (test->whole_blocks)
+		len = round_down(len, RC6_BLOCK_SIZE);
+	memcpy(encrypt_iv, test_iv, RC6_BLOCK_SIZE);
 	if (test->encrypt == rc6_encrypt_xts)
-		rc6_encrypt_block(&w->tweak_key, iv, iv);
-	mode(&w->key, w->text, src, test->len, iv, backend);
+		rc6_encrypt_block(&w->tweak_key, encrypt_iv, encrypt_iv);
+	memcpy(decrypt_iv, encrypt_iv, RC6_BLOCK_SIZE);
+
+	test->encrypt(&w->key, w->text, w->plain, len, encrypt_iv, backend);
+	add_text_to_digest(w, len);
+	test->decrypt(&w->key, w->text, w->text, len, decrypt_iv, backend);
+
+	/* Only a message of whole blocks can be continued from the IV that it leaves. */
+	return !memcmp(w->text, w->plain, len) &&
+	       (len % RC6_BLOCK_SIZE || !memcmp(encrypt_iv, decrypt_iv, RC6_BLOCK_SIZE));
 }
 
-static bool __init mode_works(struct workspace *w, const struct mode_test *test,
-			      enum rc6_backend backend)
+static bool __init gcm_round_trip(struct workspace *w, unsigned int len, struct rc6_gcm_impl impl)
 {
-	rc6_expand_key(&w->key, w->plain, KEY_LEN);
-	rc6_expand_key(&w->tweak_key, w->plain + KEY_LEN, KEY_LEN);
-
-	run_mode(w, test, test->encrypt, w->plain, backend);
-	if (fnv1a(w->text, test->len) != test->digest)
-		return false;
-	run_mode(w, test, test->decrypt, w->text, backend);
-	return !memcmp(w->text, w->plain, test->len);
-}
-
-static bool __init gcm_works(struct workspace *w, struct rc6_gcm_impl impl)
-{
-	u8 *tag = w->text + RAGGED_LEN, tag_again[RC6_GCM_TAG_SIZE];
+	unsigned int aad_len = len / AAD_DIVISOR, split = round_down(len - 1, RC6_BLOCK_SIZE);
+	u8 *tag = w->text + len, tag_again[RC6_GCM_TAG_SIZE];
 	struct rc6_gcm_state state;
 
-	rc6_gcm_set_key(&w->gcm_key, w->plain, KEY_LEN);
-
-	rc6_gcm_start(&state, &w->gcm_key, test_iv, AAD_LEN, RAGGED_LEN);
-	rc6_gcm_add_aad(&state, w->plain, AAD_LEN, impl);
-	rc6_gcm_encrypt(&state, w->text, w->plain, RAGGED_LEN, impl);
+	rc6_gcm_start(&state, &w->gcm_key, test_iv, aad_len, len);
+	rc6_gcm_add_aad(&state, w->plain, aad_len, impl);
+	rc6_gcm_encrypt(&state, w->text, w->plain, len, impl);
 	rc6_gcm_finish(&state, tag, impl);
-	if (fnv1a(w->text, sizeof(w->text)) != GCM_DIGEST)
-		return false;
+	add_text_to_digest(w, len + RC6_GCM_TAG_SIZE);
 
-	rc6_gcm_start(&state, &w->gcm_key, test_iv, AAD_LEN, RAGGED_LEN);
-	rc6_gcm_add_aad(&state, w->plain, AAD_LEN, impl);
-	rc6_gcm_decrypt(&state, w->text, w->text, RAGGED_LEN, impl);
+	/* The last block goes apart, to check the counter and the hash that a piece leaves. */
+	rc6_gcm_start(&state, &w->gcm_key, test_iv, aad_len, len);
+	rc6_gcm_add_aad(&state, w->plain, aad_len, impl);
+	rc6_gcm_decrypt(&state, w->text, w->text, split, impl);
+	rc6_gcm_decrypt(&state, w->text + split, w->text + split, len - split, impl);
 	rc6_gcm_finish(&state, tag_again, impl);
-	return !memcmp(w->text, w->plain, RAGGED_LEN) &&
-	       !memcmp(tag, tag_again, sizeof(tag_again));
+	return !memcmp(w->text, w->plain, len) && !memcmp(tag, tag_again, sizeof(tag_again));
 }
 
-/* Returns the name of the first thing that is wrong, or NULL. */
-static const char * __init find_failure(struct workspace *w, enum rc6_backend backend)
+static int __init refuse(const char *test, enum rc6_backend backend)
 {
+	pr_err("refusing to load: the %s self-test failed in the %s code\n", test,
+	       rc6_backend_info(backend)->label);
+	return -ELIBBAD;
+}
+
+/* The vector unit is taken anew for each length, so that it is never held for long. */
+static int __init test_mode(struct workspace *w, const struct mode_test *test,
+			    struct rc6_gcm_impl impl)
+{
+	bool vector = impl.cipher != RC6_GENERIC, ok = true;
+	struct rc6_vector_unit unit;
 	unsigned int i;
 
-	if (!cipher_works(w))
-		return "cipher";
-	for (i = 0; i < ARRAY_SIZE(mode_tests); i++)
-		if (!mode_works(w, &mode_tests[i], backend))
-			return mode_tests[i].name;
-	/*
-	 * The portable GCM has no driver, but the others fall back on it. A wide GHASH
-	 * leaves odd blocks to the narrow one, so this message goes through both.
-	 */
-	if (IS_ENABLED(CONFIG_CRYPTO_RC6_GCM) &&
-	    (backend == RC6_GENERIC || rc6_backend_has_gcm(backend)) &&
-	    !gcm_works(w, rc6_gcm_impl_for(backend)))
-		return "gcm";
-	return NULL;
+	w->digest = FNV_OFFSET_BASIS;
+	for (i = 0; i < ARRAY_SIZE(test_lengths) && ok; i++) {
+		if (vector && !rc6_vector_unit_take(&unit))
+			return refuse("vector unit", impl.cipher);
+		if (IS_ENABLED(CONFIG_CRYPTO_RC6_GCM) && test == &gcm_test)
+			ok = gcm_round_trip(w, test_lengths[i], impl);
+		else
+			ok = mode_round_trip(w, test, test_lengths[i], impl.cipher);
+		if (vector)
+			rc6_vector_unit_give_back(&unit);
+	}
+	return ok && w->digest == test->digest ? 0 : refuse(test->name, impl.cipher);
 }
 
 static int __init test_backend(struct workspace *w, enum rc6_backend backend)
 {
-	struct rc6_vector_unit unit;
-	const char *failed;
+	struct rc6_gcm_impl impl = rc6_gcm_impl_for(backend);
+	unsigned int i;
+	int err = 0;
 
-	if (backend == RC6_GENERIC) {
-		failed = find_failure(w, backend);
-	} else {
-		failed = rc6_vector_unit_take(&unit) ? find_failure(w, backend) : "vector unit";
-		rc6_vector_unit_give_back(&unit);
-	}
-	if (!failed)
-		return 0;
+	for (i = 0; i < ARRAY_SIZE(mode_tests); i++)
+		err = err ?: test_mode(w, &mode_tests[i], impl);
 
-	pr_err("refusing to load: the %s self-test failed in the %s code\n", failed,
-	       rc6_backend_info(backend)->label);
-	return -ELIBBAD;
+	/* The portable GCM has no driver, but the others fall back on it. */
+	if (!IS_ENABLED(CONFIG_CRYPTO_RC6_GCM) ||
+	    (backend != RC6_GENERIC && !rc6_backend_has_gcm(backend)))
+		return err;
+	/* A wide GHASH leaves short inputs to a narrower one, so each width is tested. */
+	do
+		err = err ?: test_mode(w, &gcm_test, impl);
+	while (impl.ghash-- > RC6_GHASH_GENERIC + 1);
+	return err;
 }
 
 int __init rc6_run_selftests(void)
@@ -165,12 +180,18 @@ int __init rc6_run_selftests(void)
 	struct workspace *w = kmalloc(sizeof(*w), GFP_KERNEL);
 	enum rc6_backend backend;
 	unsigned int i;
-	int err = 0;
+	int err;
 
 	if (!w)
 		return -ENOMEM;
+	err = cipher_works(w) ? 0 : refuse("cipher", RC6_GENERIC);
+
 	for (i = 0; i < sizeof(w->plain); i++)
 		w->plain[i] = i % 251;
+	rc6_expand_key(&w->key, w->plain, KEY_LEN);
+	rc6_expand_key(&w->tweak_key, w->plain + KEY_LEN, KEY_LEN);
+	if (IS_ENABLED(CONFIG_CRYPTO_RC6_GCM))
+		rc6_gcm_set_key(&w->gcm_key, w->plain, KEY_LEN);
 
 	rc6_for_each_usable_backend(backend)
 		err = err ?: test_backend(w, backend);

@@ -3,7 +3,8 @@
 """Plant each fault of faults.toml in a copy of rc6.ko, and see that KUnit catches it.
 
 The copies ignore the verdict of the load-time self-test, which would otherwise
-keep many faults from ever reaching the suites. Its verdict is still counted.
+keep many faults from ever reaching the suites. Its verdict is still counted,
+and is what must catch a fault whose test is "self-test".
 """
 
 import argparse
@@ -28,6 +29,7 @@ GUESTS = {
     "bochs": ("plain", ["-c", "bochs:corei7_icelake_u", "-m", "512", "-e", "ONLY=avx512"]),
     "arm64": ("plain-arm64", ["-e", "ONLY=neon"]),
 }
+SELF_TEST = "self-test"
 IGNORE_SELFTEST = ("err = rc6_run_selftests();", "rc6_run_selftests();\n\terr = 0;")
 
 # Takes pairs: a module, and the tests to run on it. These kernels have nothing to load on
@@ -38,7 +40,7 @@ while (($#)); do
     echo "=== $1"
     dmesg --clear
     insmod "/faults/$1.ko" && dmesg | grep self-test
-    for case in $2; do
+    for case in ${2#self-test}; do
         [[ -d /sys/module/rc6 ]] && echo loaded && sleep 0.1 || continue
         if [[ $case == *.sh ]]; then
             BACKENDS=${ONLY:-avx2} "tests/selftests/$case" ^xts |
@@ -66,7 +68,12 @@ class Fault:
     crashes: bool = False
     log: str = ""
 
+    def is_caught_at_load(self) -> bool:
+        return "self-test failed" in self.log
+
     def is_caught(self) -> bool:
+        if self.test == SELF_TEST:
+            return self.is_caught_at_load()
         if self.crashes:
             return bool(re.search(r"^loaded$.*Kernel panic", self.log, re.M | re.S))
         return bool(re.search(rf"^ +not ok \d+ {self.test}$", self.log, re.M))
@@ -149,7 +156,7 @@ def main() -> int:
     if not faults:
         parser.error("no fault matches")
     # Without this, a case that always failed would seem to catch its faults.
-    cases = sorted({fault.test for fault in faults})
+    cases = sorted({fault.test for fault in faults} - {SELF_TEST})
     control = Fault(0, "", "rc6_main.c", "no fault", " ".join(cases), "module_exit", "module_exit")
 
     with tempfile.TemporaryDirectory(prefix="rc6-faults-") as name:
@@ -163,11 +170,11 @@ def main() -> int:
 
     print(f"KTAP version 1\n1..{len(faults) + 1}")
     passed = re.findall(r"^ +ok 1 (\S+)$", control.log, re.M)
-    sound = passed == cases and "self-test" not in control.log
+    sound = passed == cases and not control.is_caught_at_load()
     results = [report(1, sound, "a copy with no fault passes every case", control.log)]
     for number, fault in enumerate(faults, 2):
         results.append(report(number, fault.is_caught(), f"{fault.test}: {fault.name}", fault.log))
-    at_load = sum("self-test failed" in fault.log for fault in faults)
+    at_load = sum(fault.is_caught_at_load() for fault in faults)
     print(f"# {len(faults)} faults: the tests caught {sum(results[1:])}, the self-test {at_load}")
     return int(not all(results))
 

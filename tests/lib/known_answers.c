@@ -10,11 +10,28 @@
 
 #include "oracle.h"
 
-/* In each assembly, 93 blocks make a full batch and one that ends in part of a group. */
-#define WHOLE_LEN	(93 * BLOCK_SIZE)
-#define RAGGED_LEN	(WHOLE_LEN + 5)
 #define KEY_LEN		32
-#define AAD_LEN		21
+#define AAD_DIVISOR	8
+#define MAX_LEN		1493
+
+/*
+ * The self-test's lengths, and what each is the first to reach. ECB and CBC round them
+ * down to whole blocks. CTR's carry splits off three blocks, and XTS's stealing one.
+ */
+static const size_t lengths[] = {
+	16,	/* One block in the portable code */
+	37,	/* Two */
+	87,	/* Three; part of an AVX2 or AVX-512 group, in pieces of every size */
+	128,	/* A whole AVX2 group, so GCM's tag needs another; two NEON groups */
+	183,	/* Two AVX2 groups, and three of NEON */
+	250,	/* Four NEON groups; no lane for the tag in an AVX-512 group */
+	256,	/* A whole AVX-512 group, so the tag needs another */
+	343,	/* Three AVX2 groups, and two of AVX-512 */
+	471,	/* Four AVX2 groups */
+	599,	/* An AVX2 batch that is cut short for the next; three AVX-512 groups */
+	1024,	/* Full batches only, which leave the tag to the portable code */
+	MAX_LEN, /* A second AVX-512 batch */
+};
 
 static struct vector v;
 
@@ -39,33 +56,40 @@ static void print_upper(const char *word)
 }
 
 /* The inputs are those that rc6_selftest.c describes. */
-static void print_digest(const char *mode, size_t len)
+static void print_digest(const char *mode, size_t unit)
 {
+	uint64_t digest = 0xcbf29ce484222325;
 	bool is_gcm = !strcmp(mode, "gcm");
 
 	fill_pattern(&v.key, 0, strcmp(mode, "xts") ? KEY_LEN : 2 * KEY_LEN);
-	fill_pattern(&v.aad, 0, AAD_LEN);
-	fill_pattern(&v.plain, 0, len);
 	memset(v.iv.data, 0xff, BLOCK_SIZE);
 	v.iv.data[BLOCK_SIZE - 1] = 0xfd;
 	v.iv.len = is_gcm ? GCM_IV_SIZE : BLOCK_SIZE;
 	v.tag.len = is_gcm ? BLOCK_SIZE : 0;
-	oracle_encrypt(mode, &v);
+	for (size_t i = 0; i < sizeof(lengths) / sizeof(*lengths); i++) {
+		fill_pattern(&v.aad, 0, lengths[i] / AAD_DIVISOR);
+		fill_pattern(&v.plain, 0, lengths[i] / unit * unit);
+		oracle_encrypt(mode, &v);
+		digest = fnv1a(fnv1a(digest, &v.cipher), &v.tag);
+	}
 
 	printf("#define ");
 	print_upper(mode);
-	printf("_DIGEST\t0x%016" PRIx64 "\n", fnv1a(fnv1a(0xcbf29ce484222325, &v.cipher), &v.tag));
+	printf("_DIGEST\t0x%016" PRIx64 "\n", digest);
 }
 
 static void print_selftest(void)
 {
-	printf("#define WHOLE_LEN\t%d\n#define RAGGED_LEN\t%d\n", WHOLE_LEN, RAGGED_LEN);
-	printf("#define KEY_LEN\t\t%d\n#define AAD_LEN\t\t%d\n\n", KEY_LEN, AAD_LEN);
-	print_digest("ecb", WHOLE_LEN);
-	print_digest("cbc", WHOLE_LEN);
-	print_digest("ctr", RAGGED_LEN);
-	print_digest("xts", RAGGED_LEN);
-	print_digest("gcm", RAGGED_LEN);
+	printf("static const unsigned int test_lengths[] __initconst = {\n\t");
+	for (size_t i = 0; i < sizeof(lengths) / sizeof(*lengths); i++)
+		printf("%s%zu,", i ? " " : "", lengths[i]);
+	printf("\n};\n\n#define MAX_LEN\t\t%d\n", MAX_LEN);
+	printf("#define KEY_LEN\t\t%d\n#define AAD_DIVISOR\t%d\n\n", KEY_LEN, AAD_DIVISOR);
+	print_digest("ecb", BLOCK_SIZE);
+	print_digest("cbc", BLOCK_SIZE);
+	print_digest("ctr", 1);
+	print_digest("xts", 1);
+	print_digest("gcm", 1);
 }
 
 /* The inputs are those of write_pattern() in tests/kunit/vectors_test.c. */
