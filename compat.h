@@ -29,6 +29,11 @@
 #include <asm/unaligned.h>
 #endif
 
+/* Kernels that lack this have no large variable of ours to leave uninitialized. */
+#ifndef __uninitialized
+#define __uninitialized
+#endif
+
 #ifdef CONFIG_CRYPTO_RC6_X86
 #include <asm/cpufeature.h>
 #include <asm/fpu/api.h>
