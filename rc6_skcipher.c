@@ -37,7 +37,8 @@ static __always_inline void crypt_span(const struct rc6_ctx *key, u8 *dst, const
 				       unsigned int len, u8 *iv, rc6_mode_fn *mode,
 				       enum rc6_backend backend)
 {
-	struct rc6_vector_unit unit;
+	/* On arm64 this can be a large save area, which is wiped if it was used. */
+	struct rc6_vector_unit unit __uninitialized;
 
 	if (rc6_arch_takes(backend, len) && rc6_vector_unit_take(&unit)) {
 		mode(key, dst, src, len, iv, backend);
