@@ -30,6 +30,14 @@ int rc6_gcm_set_key(struct rc6_gcm_key *key, const u8 *raw, unsigned int len)
 	return 0;
 }
 
+/* RFC 4106 has just stored the IV as 4 bytes and 8, and a load across the two would stall. */
+static void gcm_counter_block(u8 *block, const u8 *iv, u32 count)
+{
+	put_unaligned_le32(get_unaligned_le32(iv), block);
+	put_unaligned_le64(get_unaligned_le64(iv + 4), block + 4);
+	put_unaligned_be32(count, block + RC6_GCM_IV_SIZE);
+}
+
 void rc6_gcm_start(struct rc6_gcm_state *state, const struct rc6_gcm_key *key,
 		   const u8 *iv, unsigned int aad_len, unsigned int text_len)
 {
@@ -40,8 +48,7 @@ void rc6_gcm_start(struct rc6_gcm_state *state, const struct rc6_gcm_key *key,
 	state->bit_lengths[1] = (u64)aad_len * 8;
 	state->have_tag_mask = false;
 	state->text_left = text_len;
-	memcpy(state->counter, iv, RC6_GCM_IV_SIZE);
-	put_unaligned_be32(GCM_FIRST_COUNTER, state->counter + RC6_GCM_IV_SIZE);
+	gcm_counter_block(state->counter, iv, GCM_FIRST_COUNTER);
 }
 
 void rc6_gcm_add_aad(struct rc6_gcm_state *state, const u8 *aad, unsigned int len,
@@ -50,15 +57,9 @@ void rc6_gcm_add_aad(struct rc6_gcm_state *state, const u8 *aad, unsigned int le
 	rc6_ghash_update(&state->key->ghash, state->hash, aad, len, NULL, impl.ghash);
 }
 
-static void gcm_counter_block(u8 *block, const struct rc6_gcm_state *state, u32 count)
-{
-	memcpy(block, state->counter, RC6_GCM_IV_SIZE);
-	put_unaligned_be32(count, block + RC6_GCM_IV_SIZE);
-}
-
 static void gcm_lone_tag_mask(struct rc6_gcm_state *state)
 {
-	gcm_counter_block(state->tag_mask, state, GCM_TAG_COUNTER);
+	gcm_counter_block(state->tag_mask, state->counter, GCM_TAG_COUNTER);
 	rc6_encrypt_block(&state->key->cipher, state->tag_mask, state->tag_mask);
 }
 
@@ -69,9 +70,9 @@ static void gcm_short_ctr(struct rc6_gcm_state *state, u8 *dst, const u8 *src,
 	u8 blocks[RC6_BLOCK_SIZE + GCM_SHORT_TEXT];
 	unsigned int size;
 
-	gcm_counter_block(blocks, state, GCM_TAG_COUNTER);
+	gcm_counter_block(blocks, state->counter, GCM_TAG_COUNTER);
 	for (size = RC6_BLOCK_SIZE; size < RC6_BLOCK_SIZE + len; size += RC6_BLOCK_SIZE)
-		gcm_counter_block(blocks + size, state, count++);
+		gcm_counter_block(blocks + size, state->counter, count++);
 	put_unaligned_be32(count, state->counter + RC6_GCM_IV_SIZE);
 	rc6_encrypt_ecb(&state->key->cipher, blocks, blocks, size, NULL, backend);
 
@@ -134,8 +135,7 @@ void rc6_gcm_finish(struct rc6_gcm_state *state, u8 *tag, struct rc6_gcm_impl im
 		rc6_ghash_update(&state->key->ghash, state->hash, NULL, 0, state->bit_lengths,
 				 impl.ghash);
 	}
-	memcpy(tag, state->tag_mask, RC6_GCM_TAG_SIZE);
-	rc6_ghash_xor_digest(tag, state->hash);
+	rc6_ghash_xor_digest(tag, state->tag_mask, state->hash);
 
 	memzero_explicit(state->hash, sizeof(state->hash));
 	memzero_explicit(state->counter, sizeof(state->counter));

@@ -36,11 +36,11 @@ static __always_inline void rc6_ghash_update(const struct rc6_ghash_key *key, u6
 		rc6_arch_ghash(impl, key, hash, src, len, lengths);
 }
 
-/* XOR the 16-byte digest into @dst. */
-static inline void rc6_ghash_xor_digest(u8 *dst, const u64 *hash)
+/* Set @dst to the 16-byte digest, XORed with @mask. */
+static inline void rc6_ghash_xor_digest(u8 *dst, const u8 *mask, const u64 *hash)
 {
-	put_unaligned_be64(get_unaligned_be64(dst) ^ hash[1], dst);
-	put_unaligned_be64(get_unaligned_be64(dst + 8) ^ hash[0], dst + 8);
+	put_unaligned_be64(get_unaligned_be64(mask) ^ hash[1], dst);
+	put_unaligned_be64(get_unaligned_be64(mask + 8) ^ hash[0], dst + 8);
 }
 
 #endif /* _RC6_GHASH_H */

@@ -66,7 +66,7 @@ static void ghash(const struct rc6_ghash_key *key, u8 *dst, const struct bytes *
 
 	rc6_ghash_update(key, hash, a->data, a->len, NULL, impl);
 	rc6_ghash_update(key, hash, b->data, b->len, bit_lengths, impl);
-	rc6_ghash_xor_digest(dst, hash);
+	rc6_ghash_xor_digest(dst, dst, hash);
 }
 
 static bool run_gcm_hashed_iv(const struct rc6_gcm_key *key, const struct vector *v,
