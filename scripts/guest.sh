@@ -33,6 +33,7 @@ usage()
 	                vectors             a copy of \$VECTORS, if that is set
 	                build-tools         dpkg, DKMS, compilers and the kernel's headers
 	                storage             LVM, RAID and btrfs, for a stock 6.1
+	                tpm                 swtpm and systemd-cryptenroll, for trixie
 	                constant-time       valgrind, and our test for it
 	                fio                 that program
 	                python              that, make and gnuplot

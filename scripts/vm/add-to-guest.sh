@@ -132,7 +132,8 @@ add_storage()
 	whole=$("$VM/get-userland.sh" "$suite" "$arch" "${tools[@]}" "linux-image-$release")
 	rsync -a --link-dest="$whole" --exclude=/boot --exclude=/usr/lib/modules "$whole/" "$root"
 	cd "$whole"
-	cp -l --parents -t "$root" "usr/lib/modules/$release"/kernel/{fs/btrfs/*,drivers/md/{md-mod,raid1}.ko}
+	cp -l --parents -t "$root" \
+		"usr/lib/modules/$release"/kernel/{fs/btrfs/*,drivers/md/{md-mod,raid1,persistent-data/*}.ko}
 	depmod -b "$root/usr" "$release"
 }
 
@@ -147,6 +148,14 @@ add_constant_time()
 add_fio()
 {
 	with_packages fio
+}
+
+add_tpm()
+{
+	local tools
+
+	mapfile -t tools < <(packages guest-tpm)
+	with_packages "${tools[@]}"
 }
 
 add_python()
