@@ -5,15 +5,29 @@
 
 . "$(dirname "$0")/../lib/rescue.sh"
 
+HEADLESS=(--cipher rc6-xts-plain64 --offset 2048 --sector-size 4096 --volume-key-file - luks2)
+
 write_volumes()
 {
-	write luks2 "$HEADER_SIZE" "${SMALL_LUKS2[@]}"
+	local name zeros
+
+	write luks2 "$HEADER_SIZE" "${SMALL_LUKS2[@]}" --sector-size 4096
 	write luks1 $((4096 * 512)) --type luks1
 	cp luks2 argon2
 	echo -n second | cryptsetup luksAddKey -d pass --pbkdf argon2id --pbkdf-memory 65536 \
 		--pbkdf-parallel 1 --pbkdf-force-iterations 4 argon2 -
 	cp luks2 erased
 	cryptsetup erase -q erased
+	write short "$HEADER_SIZE" "${SMALL_LUKS2[@]}" --key-size 256
+	# These keys end in zeros of their own.
+	for zeros in 1 32; do
+		{ random_bytes $((64 - zeros)) && head -c "$zeros" /dev/zero; } >"$zeros.key"
+		write "zeros$zeros" "$HEADER_SIZE" "${SMALL_LUKS2[@]}" -c rc6-cbc-essiv:sha256 \
+			--key-size 512 --volume-key-file "$zeros.key"
+	done
+	for name in short zeros1 zeros32; do
+		cryptsetup erase -q "$name"
+	done
 }
 
 passphrase_forms()
@@ -117,12 +131,89 @@ mistyped_keys()
 {
 	hex_lines | sed 4d | refuses 2 '96 hex digits; expected 64 or 128' --volume-key-file - luks2
 	hex_lines | sed '4s/\w/&0/' | refuses 2 '129 hex digits' --volume-key-file - luks2
-	hex_lines | sed '3s/\w/O/' | refuses 2 "line 3 .* 'o' is no hex" --volume-key-file - luks2
+	hex_lines | sed '3s/\w/O/' | refuses 2 "line 3, 'o' is no hex" --volume-key-file - luks2
 	seq 1000 | refuses 2 '2893 hex digits' --volume-key-file - luks2
 	cat luks1.key data | od -A n -t x1 | refuses 2 'too many to try' --volume-key-file - luks2
 	head -c 63 luks2.key | refuses 2 '63 bytes' --volume-key-file - luks2
 	: >empty
 	refuses 2 '0 bytes' --volume-key-file empty luks2
+}
+
+names_what_an_editor_added()
+{
+	printf '\xef\xbb\xbf%s\r\n' "$SECRET" | refuses 2 'a byte-order mark' -d - luks2
+	iconv -t UTF-16 pass | refuses 2 'UTF-16' -d - luks2
+	echo | cat luks2.key - >edited
+	refuses 2 'newline after 64 bytes; add --keyfile-size 64' --volume-key-file edited luks2
+	rescues --volume-key-file edited --keyfile-size 64 luks2
+	printf '\r\n' | cat luks2.key - >edited
+	refuses 2 'newline after 64 bytes' --volume-key-file edited erased
+	refuses 2 'newline after 64 bytes' "${HEADLESS[@]}" <edited
+}
+
+two_lines()
+{
+	hex_lines | tr -d '[:space:]' | fold -w 64
+}
+
+# Each of these typos leaves a shorter key of a usual size.
+typos_without_a_header()
+{
+	local line typo
+
+	for line in 1 2; do
+		for typo in O l '?' '' '\xd0\x9e'; do
+			two_lines | sed "${line}s/./$typo/9" | refuses 2 "line $line" "${HEADLESS[@]}"
+		done
+	done
+	hex_lines | sed '1s/\w\w/Ob/' | refuses 2 "line 1, 'o'" "${HEADLESS[@]}"
+	hex_lines | sed '4s/\w\w/Ob/' | refuses 2 "line 4, 'o'" "${HEADLESS[@]}"
+	sed '$s/\w\w/Ob/' luks2.dump |
+		refuses 2 "line $(wc -l <luks2.dump), 'o'" "${HEADLESS[@]}"
+	sed /^$/d luks2.dump | head -n -1 | refuses 2 'expected 64 or 128' "${HEADLESS[@]}"
+	# The offset in the second line would make up for the last three bytes.
+	od -A x -t x1 short.key | sed '1s/^\w*//; 2s/ \w\(\w \w\w \w\w\)$/ O\1/' |
+		refuses 2 "line 2, 'o'" "${HEADLESS[@]}"
+	# The offsets would make 48 bytes of these 32.
+	od -A x -t x1 -w8 short.key | sed -n 's/^\w* /00&/p' | refuses 2 'line 1' "${HEADLESS[@]}"
+}
+
+notes_without_a_header()
+{
+	local command
+
+	while read -r command; do
+		echo "from $command"
+		eval "$command" | exits 0 100% rc6-rescue "${HEADLESS[@]}" out
+		cmp data out
+	done <<-'END'
+	two_lines
+	iconv -t UTF-16 luks2.dump
+	cryptsetup luksDump luks2; cat luks2.dump
+	date -d @1700000000 '+%F %T'; echo Key:; hex_lines; echo SHA-256 sum; sha256sum <luks2.key
+	hex_lines | cat -n
+	hex_lines | sed 's/\b0\(\w\)/\1/g; s/\w\+/0x&/g'
+	busybox xxd luks2.key
+	od -A x -t x1z -v luks2.key | head -n 4
+	END
+}
+
+# PBKDF2 pads a key with zeros, and an erased header does not know the key's size.
+padded_keys()
+{
+	local count
+
+	for count in 2 32; do
+		head -c "$count" /dev/zero | cat short.key - >padded
+		refuses 1 'zeros may have been added' --volume-key-file padded short
+		od -A n -t x1 -v padded | refuses 1 'zeros may' --volume-key-file - short
+	done
+	rescues --volume-key-file padded --keyfile-size 32 short
+	od -A n -t x1 -v padded | rescues --volume-key-file - --key-size 256 short
+	rescues --volume-key-file 1.key zeros1
+	head -c 63 1.key | refuses 1 'or lost from it' --volume-key-file - zeros1
+	refuses 1 'with --key-size' --volume-key-file 32.key zeros32
+	rescues --volume-key-file 32.key --key-size 512 zeros32
 }
 
 no_usable_keyslot()
@@ -151,6 +242,10 @@ run_test "takes a key that is pasted at a terminal, unseen" key_on_terminal
 run_test "takes hex as people keep it" pasted_keys
 run_test "refuses a wrong passphrase or key" wrong_secrets
 run_test "says what is amiss in a mistyped key" mistyped_keys
+run_test "names a byte-order mark, or a newline after a binary key" names_what_an_editor_added
+run_test "drops no part of a key that no header can confirm" typos_without_a_header
+run_test "finds a key among notes without a header" notes_without_a_header
+run_test "refuses a key whose size the digest cannot confirm" padded_keys
 run_test "needs the volume key if keyslots are RC6 or erased" no_usable_keyslot
 run_test "calls no passphrase wrong that it could not try" keyslot_out_of_reach
 ktap_finish

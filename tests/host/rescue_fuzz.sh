@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # rc6-rescue's header checks and key parser on seeded bad input, under ASan and
-# UBSan. FUZZ_CASES sets how many headers, and RC6_SEED the seed.
+# UBSan. FUZZ_CASES sets how many cases, and RC6_SEED the seed.
 
 . "$(dirname "$0")/../../scripts/cache.sh"
 . "$TOP/tests/lib/ktap.sh"
@@ -12,15 +12,12 @@ CASES=${FUZZ_CASES:-100}
 SEED=${RC6_SEED:-1998}
 SANITIZE='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
 # A report must not pass for a refusal. A refusal exits without freeing memory.
-export ASAN_OPTIONS=exitcode=99:detect_leaks=0 UBSAN_OPTIONS=exitcode=99
+export ASAN_OPTIONS=exitcode=99:detect_leaks=0 UBSAN_OPTIONS=exitcode=99 PYTHONDONTWRITEBYTECODE=1
 
 builds()
 {
 	make -C "$TOP/tools/rescue" O="$BUILD" CFLAGS="$SANITIZE"
 	make -C "$TOP/tests/selftests" OUTPUT="$BUILD" "$BUILD/decrypt_sectors"
-	# shellcheck disable=SC2086
-	cc $SANITIZE -D_GNU_SOURCE -I"$TOP" -I"$TOP/user" -o "$BUILD/fuzz_key_text" \
-		"$HERE/fuzz_key_text.c" "$TOP/tools/rescue/key_text.c" -lcryptsetup
 }
 
 "$TOP/scripts/host-tools.sh" guest rescue
@@ -32,5 +29,6 @@ ktap_start "$@"
 cd "$SCRATCH" || exit
 run_test "rc6-rescue builds with the sanitizers" builds
 run_test "a forged header is refused or honoured" fuzz_headers.py rc6-rescue "$SEED" "$CASES"
-run_test "a key is found however it is written" fuzz_key_text "$SEED" $((20 * CASES))
+run_test "a key is found however it is written, and never misread" \
+	fuzz_keys.py rc6-rescue "$SEED" $((100 + CASES / 4))
 ktap_finish

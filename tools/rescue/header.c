@@ -225,6 +225,10 @@ void read_layout(struct volume *volume, const struct options *options)
 		    "; give a backup with --header, or the volume key and --cipher");
 	volume->header = header;
 	volume->layout = layout_of(header, path);
+	if (options->key_size && crypt_get_volume_key_size(header) &&
+	    options->key_size != (size_t)crypt_get_volume_key_size(header))
+		die("%s has a key of %d bits; leave out --key-size", path,
+		    8 * crypt_get_volume_key_size(header));
 	if (options->header)
 		compare_with_own_header(volume, path);
 }

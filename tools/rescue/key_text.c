@@ -9,235 +9,169 @@
 
 /* Fewer digits than this, beside other words, are taken for a date or the like. */
 #define MIN_DIGITS_IN_LINE	16
+/* This stands for "0x" or "\x" once all else is in lower case. */
+#define PREFIX			'X'
 
-/* A cell is a digit's value in its low four bits, and these. */
-#define VALUE		0x0f
-#define STARTS_WORD	0x10
-#define STARTS_RUN	0x20
-
-struct cells {
-	u8 *at;
-	size_t count;
-};
-
-struct key_text {
-	struct cells readings[READING_COUNT];
-};
-
-struct parser {
-	struct key_text *text;
-	struct key_text_summary *summary;
-	/* The words are gathered here, as READ_NEIGHBOURS has them. */
-	struct cells *all;
-	size_t line_number, line_start, word_start;
-	bool word_has_prefix, run_is_broken;
-	/* The first character of the word, and of the line, that is no hex digit. */
-	char word_stray, line_stray;
-};
-
-/* All ones if @c is from @low to @high, and otherwise zero. */
-static int range_mask(int c, int low, int high)
+/* Returns 1 if @c is from @low to @high, and otherwise 0. */
+static unsigned int in_range(u8 c, int low, int high)
 {
-	return ((low - 1 - c) & (c - high - 1)) >> 8;
+	return (unsigned int)((low - 1 - c) & (c - high - 1)) >> 31;
 }
 
-/* Returns -1 if @c is no hex digit. */
-static int hex_value(u8 c)
+static bool is_in_word(char c)
 {
-	return (range_mask(c, '0', '9') & (c - '0' + 1)) +
-	       (range_mask(c | 0x20, 'a', 'f') & ((c | 0x20) - 'a' + 11)) - 1;
+	return in_range(c, '0', '9') | in_range(c, 'a', 'z');
 }
 
-static void end_word(struct parser *parser)
+/* Zero bytes are left out, and other bytes outside ASCII end a word, so UTF-16 works too. */
+static char *tidy(const char *file, size_t len)
 {
-	struct cells *all = parser->all;
-	u8 *word = all->at + parser->word_start;
-
-	if (parser->word_stray) {
-		all->count = parser->word_start;
-		parser->run_is_broken = true;
-		parser->line_stray = parser->line_stray ?: parser->word_stray;
-	} else if (all->count > parser->word_start) {
-		/* C prints the byte 05 as 0x5. */
-		if (parser->word_has_prefix && all->count - parser->word_start == 1) {
-			all->at[all->count++] = *word;
-			*word = 0;
-		}
-		*word |= STARTS_WORD | (parser->run_is_broken ? STARTS_RUN : 0);
-		parser->run_is_broken = false;
-	}
-	parser->word_start = all->count;
-	parser->word_has_prefix = false;
-	parser->word_stray = 0;
-}
-
-/* The x of "0x" or "\x" starts a word. Any other spoils it, like any letter after f. */
-static void add_letter(struct parser *parser, char letter)
-{
-	struct cells *all = parser->all;
-	bool is_first = all->count == parser->word_start;
-
-	if (letter == 'x' && !parser->word_stray && (is_first || !all->at[all->count - 1])) {
-		all->count -= !is_first;
-		end_word(parser);
-		parser->word_has_prefix = true;
-	} else if (!parser->word_stray) {
-		parser->word_stray = letter;
-	}
-}
-
-static size_t word_length(const struct cells *cells, size_t start)
-{
-	size_t end = start + 1;
-
-	while (end < cells->count && !(cells->at[end] & STARTS_WORD))
-		end++;
-	return end - start;
-}
-
-/* Add the line's longest run to a reading. A column's words are all of one length. */
-static void add_longest_run(struct parser *parser, enum reading reading)
-{
-	struct cells *all = parser->all, *to = &parser->text->readings[reading];
-	size_t at, len, previous_len = 0, start = 0, best = 0, best_len = 0;
-
-	for (at = parser->line_start; at < all->count; at += len, previous_len = len) {
-		len = word_length(all, at);
-		if (!previous_len || all->at[at] & STARTS_RUN ||
-		    (reading == READ_COLUMNS && len != previous_len))
-			start = at;
-		if (at + len - start > best_len) {
-			best = start;
-			best_len = at + len - start;
-		}
-	}
-	if (best_len < MIN_DIGITS_IN_LINE &&
-	    (parser->line_stray || best_len < all->count - parser->line_start))
-		return;
-	for (at = best; at < best + best_len; at++, to->count++)
-		to->at[to->count] = (all->at[at] & ~STARTS_RUN) | (to->count ? 0 : STARTS_RUN);
-}
-
-static void end_line(struct parser *parser)
-{
-	struct key_text_summary *summary = parser->summary;
-
-	end_word(parser);
-	add_longest_run(parser, READ_LINES);
-	add_longest_run(parser, READ_COLUMNS);
-	parser->line_number++;
-	if (!summary->stray && parser->line_stray &&
-	    parser->all->count - parser->line_start >= MIN_DIGITS_IN_LINE) {
-		summary->stray = parser->line_stray;
-		summary->stray_line = parser->line_number;
-	}
-	parser->line_start = parser->all->count;
-	parser->line_stray = 0;
-}
-
-/* Returns the index of the last character of the terminal code, such as a colour, at @at. */
-static size_t skip_escape(const char *text, size_t len, size_t at)
-{
-	if (at + 1 == len || text[at + 1] != '[')
-		return at;
-	for (at += 2; at < len && text[at] >= ' ' && text[at] < '@'; at++)
-		;
-	return at;
-}
-
-/* Zero bytes count for nothing and other bytes outside ASCII as blanks, so UTF-16 works too. */
-static void parse(struct parser *parser, const char *text, size_t len)
-{
-	bool after_return = false;
+	char *chars = alloc_secret(len + 3), *end = stpcpy(chars, " "), previous = 0;
 	size_t at;
 
 	for (at = 0; at < len; at++) {
-		u8 c = text[at];
-		int value = hex_value(c);
+		char c = file[at] | in_range(file[at], 'A', 'Z') << 5;
 
-		if (value >= 0)
-			parser->all->at[parser->all->count++] = value;
-		else if (!c)
-			continue;
-		else if (c == '\e')
-			at = skip_escape(text, len, at);
-		else if (range_mask(c | 0x20, 'a', 'z'))
-			add_letter(parser, c | 0x20);
-		else if (c == '\r' || (c == '\n' && !after_return))
-			end_line(parser);
-		else
-			end_word(parser);
-		after_return = c == '\r';
+		if (c == '\e' && at + 1 < len && file[at + 1] == '[') {
+			for (at += 2; at < len && in_range(file[at], ' ', '?'); at++)
+				;
+		} else if (c == 'x' && (end[-1] == '0' || end[-1] == '\\')) {
+			end[-1] = ' ';
+			*end++ = PREFIX;
+		} else if (c == 'x' && !is_in_word(end[-1])) {
+			*end++ = ' ';
+		} else if (c && c != '\e' && (c != '\n' || previous != '\r')) {
+			*end++ = c == '\r' ? '\n' : c;
+		}
+		previous = c ?: previous;
 	}
-	end_line(parser);
+	end[0] = '\n';
+	end[1] = 0;
+	return chars;
 }
 
-struct key_text *parse_key_text(const char *text, size_t len, struct key_text_summary *summary)
+/* Returns the word's last character. */
+static char *add_word(struct key_text *text, char *at, unsigned int line)
 {
-	struct key_text *parsed = crypt_safe_alloc(sizeof(*parsed));
-	struct parser parser = { .text = parsed, .summary = summary, .run_is_broken = true };
-	struct cells *words;
+	struct word *word = &text->words[text->count++];
+
+	*word = (struct word){ .line = line, .is_padded = at[-1] == PREFIX && !is_in_word(at[1]) };
+	if (word->is_padded)
+		*--at = '0';
+	for (word->at = at; is_in_word(*at); at++, word->len++) {
+		word->decimal += in_range(*at, '0', '9');
+		word->hex += in_range(*at, '0', '9') | in_range(*at, 'a', 'f');
+		word->letter_o += *at == 'o';
+		if (*at > 'f')
+			word->stray = *at;
+	}
+	word->is_in[READ_NEIGHBOURS] = !word->stray;
+	word->is_in[READ_WORDS] = !word->stray;
+	return at - 1;
+}
+
+/* If the last five words are a UUID, they become one word that is not hex. */
+static void skip_uuid(struct key_text *text)
+{
+	static const unsigned int lengths[] = { 12, 4, 4, 4, 8 };
+	struct word *word = text->words + text->count;
 	size_t i;
 
-	/* One cell a character is enough: "0x5" makes two cells, but has three characters. */
-	for (i = 0; i < READING_COUNT; i++) {
-		if (parsed)
-			parsed->readings[i].at = crypt_safe_alloc(len + 1);
-		if (!parsed || !parsed->readings[i].at)
-			die("out of memory");
-	}
-	*summary = (struct key_text_summary){};
-	parser.all = &parsed->readings[READ_NEIGHBOURS];
-	parse(&parser, text, len);
-	summary->digits = parsed->readings[READ_LINES].count;
-
-	words = &parsed->readings[READ_WORDS];
-	words->count = parser.all->count;
-	for (i = 0; i < words->count; i++)
-		words->at[i] = parser.all->at[i] | (parser.all->at[i] & STARTS_WORD ? STARTS_RUN : 0);
-	return parsed;
+	for (i = 0; i < COUNT_OF(lengths); i++)
+		if ((--word)->hex != lengths[i] || word->stray)
+			return;
+	*word = (struct word){ .at = word->at, .len = 36, .line = word->line, .stray = '-' };
+	text->count = word - text->words + 1;
 }
 
-void free_key_text(struct key_text *text)
+/* Add a line's longest run to a reading, and return its length. A column's words are alike. */
+static size_t add_longest_run(struct word *words, size_t count, enum reading reading)
+{
+	size_t i, first = 0, digits = 0, best = 0, best_end = 0, best_digits = 0, all = 0;
+
+	for (i = 0; i < count; all += words[i++].len) {
+		if (words[i].stray)
+			continue;
+		if (!i || words[i - 1].stray ||
+		    (reading == READ_COLUMNS && words[i].len != words[i - 1].len)) {
+			first = i;
+			digits = 0;
+		}
+		digits += words[i].len;
+		if (digits > best_digits) {
+			best = first;
+			best_end = i + 1;
+			best_digits = digits;
+		}
+	}
+	if (best_digits < MIN_DIGITS_IN_LINE && best_digits < all)
+		return 0;
+	for (i = best; i < best_end; i++)
+		words[i].is_in[reading] = true;
+	return best_digits;
+}
+
+void parse_key_text(struct key_text *text, const char *file, size_t len, bool skip_uuids)
+{
+	unsigned int line = 1;
+	size_t first = 0, words = 0;
+	char *at;
+
+	*text = (struct key_text){ .chars = tidy(file, len) };
+	for (at = text->chars; *at; at++)
+		words += is_in_word(at[0]) && !is_in_word(at[1]);
+	text->words = alloc_secret((words + 1) * sizeof(*text->words));
+	for (at = text->chars; *at; at++) {
+		if (is_in_word(*at)) {
+			at = add_word(text, at, line);
+			if (skip_uuids && text->count - first >= 5)
+				skip_uuid(text);
+		} else if (*at == '\n') {
+			text->digits_in_lines += add_longest_run(text->words + first,
+								 text->count - first, READ_LINES);
+			add_longest_run(text->words + first, text->count - first, READ_COLUMNS);
+			first = text->count;
+			line++;
+		}
+	}
+}
+
+/* Returns how many digits @key has now, which may be more than it has room for. */
+static size_t append(struct volume_key *key, size_t digits, const struct word *word)
 {
 	size_t i;
 
-	for (i = 0; i < READING_COUNT; i++)
-		crypt_safe_free(text->readings[i].at);
-	crypt_safe_free(text);
+	for (i = 0; i < word->len && digits + i < 2 * sizeof(key->bytes); i++) {
+		char *byte = &key->bytes[(digits + i) / 2];
+
+		*byte = (u8)*byte << 4 | ((word->at[i] & 15) + 9 * in_range(word->at[i], 'a', 'f'));
+	}
+	return digits + word->len;
 }
 
-/* How many digits the run has from @start on, counting no further than past @limit. */
-static size_t rest_of_run(const struct cells *cells, size_t start, size_t limit)
+bool next_candidate(struct candidate *found, const struct key_text *text, size_t size,
+		    size_t *cursor)
 {
-	size_t len = 1;
+	enum reading reading = found->reading;
+	size_t digits, i;
 
-	while (len <= limit && start + len < cells->count && !(cells->at[start + len] & STARTS_RUN))
-		len++;
-	return len;
-}
-
-bool next_candidate(struct volume_key *key, const struct key_text *text, enum reading reading,
-		    size_t size, size_t *cursor)
-{
-	const struct cells *cells = &text->readings[reading];
-	size_t limit = 2 * (size ?: sizeof(key->bytes)), i;
-
-	while (*cursor < cells->count && limit <= 2 * sizeof(key->bytes)) {
-		size_t start = (*cursor)++, digits;
-		const u8 *at = cells->at + start;
-
-		if (!(*at & (size ? STARTS_WORD : STARTS_RUN)))
+	while ((found->first = (*cursor)++) < text->count) {
+		if (!text->words[found->first].is_in[reading])
 			continue;
-		digits = rest_of_run(cells, start, limit);
-		if (size && digits > limit && at[limit] & STARTS_WORD)
-			digits = limit;
-		if (digits % 2 || digits > limit || (size && digits < limit))
-			continue;
-		key->size = digits / 2;
-		for (i = 0; i < key->size; i++)
-			key->bytes[i] = (at[2 * i] & VALUE) << 4 | (at[2 * i + 1] & VALUE);
-		return true;
+		digits = 0;
+		for (i = found->first; i < text->count && (!size || digits < 2 * size); i++) {
+			if (text->words[i].is_in[reading]) {
+				digits = append(&found->key, digits, &text->words[i]);
+				found->end = i + 1;
+			}
+			if (reading == READ_WORDS || (reading == READ_NEIGHBOURS && found->end <= i))
+				break;
+		}
+		if (!size)
+			*cursor = found->end;
+		found->key.size = digits / 2;
+		if (size ? digits == 2 * size : !(digits % 2) && digits <= 2 * MAX_VOLUME_KEY_SIZE)
+			return true;
 	}
 	return false;
 }

@@ -33,6 +33,8 @@ int main(int argc, char **argv)
 	volume.path = options.source;
 	volume.fd = open_input(volume.path);
 	read_layout(&volume, &options);
+	if (options.key_size)
+		require_key_size(&volume.layout, options.key_size, "--key-size");
 	locate_data(&volume, !options.header && !options.cipher);
 	check_output(&options, volume.layout.size);
 

@@ -20,6 +20,7 @@ static const char usage[] =
 	"      --volume-key-file FILE  read the volume key from FILE, binary or hex\n"
 	"      --keyfile-offset BYTES  skip this much of either FILE\n"
 	"  -l, --keyfile-size BYTES    read only this much of it\n"
+	"  -s, --key-size BITS         the size of the volume key, if no header tells it\n"
 	"      --header FILE           use a detached header or a header backup\n"
 	"      --keep-going            write zeros for unreadable sectors, and list them\n"
 	"      --overwrite-device      let OUTPUT be a block device, and destroy its data\n"
@@ -33,7 +34,6 @@ static const char usage[] =
 	"  -p, --skip SECTORS          the IV of the first sector, in the same units\n"
 	"      --sector-size BYTES     512, 1024, 2048 or 4096; 512 if not given\n"
 	"      --iv-large-sectors      count IVs in sectors of that size\n"
-	"  -s, --key-size BITS         the size of the volume key\n"
 	"      --hash NAME             what makes a plain volume's key of its passphrase\n"
 	"\n"
 	"A key FILE of - is standard input. Exits with 2 for a wrong key or passphrase,\n"
@@ -98,7 +98,6 @@ static u64 number_for(int option, u64 max)
 static bool take_layout_option(struct options *options, int option)
 {
 	struct layout *layout = &options->layout;
-	u64 bits;
 
 	switch (option) {
 	case 'c':
@@ -116,12 +115,6 @@ static bool take_layout_option(struct options *options, int option)
 		return true;
 	case OPT_IV_LARGE_SECTORS:
 		layout->iv_large_sectors = true;
-		return true;
-	case 's':
-		bits = number_for(option, 8 * MAX_VOLUME_KEY_SIZE);
-		if (!bits || bits % 8)
-			die("--key-size is in bits, and must be a positive multiple of 8");
-		options->key_size = bits / 8;
 		return true;
 	case OPT_HASH:
 		options->hash = optarg;
@@ -145,6 +138,12 @@ static void take_option(struct options *options, int option)
 		break;
 	case 'l':
 		options->key_file.size = number_for(option, MAX_KEY_FILE_SIZE);
+		break;
+	case 's':
+		options->key_size = number_for(option, 8 * MAX_VOLUME_KEY_SIZE);
+		if (!options->key_size || options->key_size % 8)
+			die("--key-size is in bits, and must be a positive multiple of 8");
+		options->key_size /= 8;
 		break;
 	case OPT_HEADER:
 		options->header = optarg;
@@ -177,8 +176,6 @@ static void check_headerless(const struct options *options)
 		die("give --header or --cipher, not both");
 	if (options->hash && options->is_volume_key)
 		die("--hash is for a passphrase, not for --volume-key-file");
-	if (options->key_size)
-		require_key_size(layout, options->key_size, "--key-size");
 	if (layout->skip % (layout->sector_size / BASE_SECTOR_SIZE))
 		die("--skip counts units of 512 bytes, and must come to whole sectors");
 }

@@ -124,6 +124,10 @@ static bool try_file(struct attempt *attempt, const struct key_file *file)
 		return true;
 	if (!trimmed)
 		warnx("the passphrase is empty");
+	else if (len >= 3 && !memcmp(text, "\xef\xbb\xbf", 3))
+		warnx("the passphrase starts with a byte-order mark, which counts; save it without");
+	else if (len >= 2 && (!memcmp(text, "\xff\xfe", 2) || !memcmp(text, "\xfe\xff", 2)))
+		warnx("the passphrase starts with the byte-order mark of UTF-16; save it as UTF-8");
 	else if (text[trimmed - 1] == ' ' || text[trimmed - 1] == '\t')
 		warnx("the passphrase ends in a blank, which counts");
 	return false;

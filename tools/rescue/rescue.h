@@ -53,10 +53,10 @@ struct options {
 	/* With neither key option, its path is NULL. */
 	struct key_file key_file;
 	bool is_volume_key;
-	/* The next four are set only for a volume that is read without a header. */
+	size_t key_size;
+	/* The next three are set only for a volume that is read without a header. */
 	const char *cipher, *hash;
 	struct layout layout;
-	size_t key_size;
 	bool overwrite_device, keep_going, quiet;
 };
 

@@ -6,18 +6,20 @@
 #include "key_text.h"
 
 /* cryptsetup makes a digest take an eighth of a second to check, so this is half a minute. */
-#define MAX_CANDIDATES	256
+#define MAX_CANDIDATES		256
+/* PBKDF2 pads only a key that is shorter than a block of its hash. */
+#define MAX_HASH_BLOCK_SIZE	128
 
 static const size_t usual_rc6_key_sizes[] = { 16, 24, 32 };
 
 struct search {
 	const struct volume *volume;
-	struct key_text *text;
-	/* The key's size, or 0 if nothing tells it. */
-	size_t size;
-	struct volume_key *key;
+	const char *name, *file;
+	struct key_text text;
+	/* The file's length, and the key's size or 0 if nothing tells it. */
+	size_t len, size;
 	/* The different candidates so far, of which the first @checked were wrong. */
-	struct volume_key *candidates;
+	struct candidate *candidates;
 	size_t count, checked;
 	bool gave_up, had_right_size;
 };
@@ -43,8 +45,8 @@ static bool is_known(const struct search *search, const struct volume_key *key)
 	size_t i;
 
 	for (i = 0; i < search->count; i++)
-		if (search->candidates[i].size == key->size &&
-		    !CRYPTO_memcmp(search->candidates[i].bytes, key->bytes, key->size))
+		if (search->candidates[i].key.size == key->size &&
+		    !CRYPTO_memcmp(search->candidates[i].key.bytes, key->bytes, key->size))
 			return true;
 	return false;
 }
@@ -52,29 +54,31 @@ static bool is_known(const struct search *search, const struct volume_key *key)
 /* Takes @size as next_candidate() does. If there are too many, it adds none. */
 static void gather(struct search *search, enum reading reading, size_t size)
 {
+	struct candidate *found = &search->candidates[MAX_CANDIDATES];
 	size_t cursor = 0, before = search->count;
 
-	while (next_candidate(search->key, search->text, reading, size, &cursor)) {
-		if (!fits(search, search->key->size) || is_known(search, search->key))
+	found->reading = reading;
+	while (next_candidate(found, &search->text, size, &cursor)) {
+		if (!fits(search, found->key.size) || is_known(search, &found->key))
 			continue;
 		if (search->count == MAX_CANDIDATES) {
 			search->count = before;
 			search->gave_up = true;
 			return;
 		}
-		search->candidates[search->count++] = *search->key;
+		search->candidates[search->count++] = *found;
 	}
 }
 
-static bool try_readings(struct search *search, size_t size)
+static bool try_readings(struct search *search, struct volume_key *key, size_t size)
 {
 	enum reading reading;
 
 	for (reading = 0; reading < READING_COUNT; reading++) {
 		gather(search, reading, size);
 		while (search->checked < search->count) {
-			*search->key = search->candidates[search->checked++];
-			if (is_key_of(search->volume->header, search->key))
+			*key = search->candidates[search->checked++].key;
+			if (is_key_of(search->volume->header, key))
 				return true;
 		}
 	}
@@ -82,30 +86,56 @@ static bool try_readings(struct search *search, size_t size)
 }
 
 /* Any guess is safe here, as the header's digest has the last word. */
-static bool find_by_digest(struct search *search)
+static bool find_by_digest(struct search *search, struct volume_key *key)
 {
 	size_t keys = keys_in_volume_key(&search->volume->layout), i;
 
-	if (try_readings(search, 0))
+	if (try_readings(search, key, 0))
 		return true;
 	search->had_right_size = search->count;
 	if (search->size)
-		return try_readings(search, search->size);
+		return try_readings(search, key, search->size);
 	for (i = 0; i < COUNT_OF(usual_rc6_key_sizes); i++)
-		if (try_readings(search, usual_rc6_key_sizes[i] * keys))
+		if (try_readings(search, key, usual_rc6_key_sizes[i] * keys))
 			return true;
 	return false;
 }
 
 /*
+ * The digest is PBKDF2, which pads a key with zeros and so cannot confirm its size. A key
+ * of whole 64-bit words may end in a zero byte or two by chance. Any other key may have
+ * been padded if it ends in zero, and may have lost zeros if it is just short of a word.
+ */
+static void refuse_unsure_size(const struct volume_key *key, const char *name)
+{
+	const char *end = key->bytes + key->size;
+
+	if (key->size % 8 ? key->size % 8 >= 6 || !end[-1] : !(end[-1] | end[-2] | end[-3]))
+		die("%s has the key, but zeros may have been added to its end or lost from it, and the header has no keyslot to tell its size; give the key as it was made, with --key-size",
+		    name);
+}
+
+static void warn_of_typo(const struct search *search)
+{
+	const struct word *typo = find_typo(&search->text);
+
+	if (typo)
+		warnx("%s: in line %u, '%c' is no hex digit", search->name, typo->line, typo->stray);
+}
+
+/*
  * Without a header there is no digest to test a candidate against, so the text
  * must leave no doubt. Take the first way of reading it that finds any candidate,
- * and of those the longest. If any way of reading finds a different candidate of
- * that length or more, refuse the text.
+ * and of those the longest. Refuse the text if any way of reading finds a different
+ * candidate of that length or more, or if the one taken may be a part of the key.
  */
-static bool find_without_digest(struct search *search, const char *name)
+static bool find_without_digest(struct search *search, struct volume_key *key)
 {
-	size_t likeliest = 0, best = 0, i;
+	const struct layout *layout = &search->volume->layout;
+	const char *remedy = search->size ? "" : ", or give --key-size";
+	const struct candidate *all = search->candidates, *best = all;
+	const struct word *doubt;
+	size_t likeliest = 0, rivals = 0, i;
 	enum reading reading;
 
 	for (reading = 0; reading < READING_COUNT; reading++) {
@@ -115,88 +145,87 @@ static bool find_without_digest(struct search *search, const char *name)
 	if (!likeliest || search->gave_up)
 		return false;
 	for (i = 0; i < likeliest; i++)
-		if (search->candidates[i].size > search->candidates[best].size)
-			best = i;
+		if (all[i].key.size > best->key.size)
+			best = &all[i];
 	for (i = 0; i < search->count; i++)
-		if (i != best && search->candidates[i].size >= search->candidates[best].size)
-			die("%s has several possible keys, and no header can tell which; %s", name,
-			    search->size ? "keep only one" : "keep only one, or give --key-size");
-	*search->key = search->candidates[best];
-	return true;
+		rivals += &all[i] != best && all[i].key.size >= best->key.size;
+	*key = best->key;
+	doubt = find_doubt(&search->text, best, layout,
+			   search->size || key->size == 32 * keys_in_volume_key(layout));
+	if (!rivals && !doubt)
+		return true;
+	warn_of_typo(search);
+	if (rivals)
+		die("%s has several possible keys, and no header can tell which; keep only one%s",
+		    search->name, remedy);
+	errx(EXIT_WRONG_KEY,
+	     "wrong key: no header can tell what in line %u of %s is part of the key; correct it and keep only the key%s",
+	     doubt->line, search->name, remedy);
 }
 
 /* A key of random bytes is hardly ever all ASCII, or mostly hex. */
-static bool looks_binary(const char *file, size_t len, const struct key_text_summary *summary)
+static bool looks_binary(const struct search *search)
 {
 	u8 is_binary = 0;
 	size_t i;
 
-	for (i = 0; i < len; i++)
-		is_binary |= file[i] & 0x80;
-	return is_binary && summary->digits < len / 2;
+	for (i = 0; i < search->len; i++)
+		is_binary |= search->file[i] & 0x80;
+	return is_binary && search->text.digits_in_lines < search->len / 2;
 }
 
-static void take_binary(struct volume_key *key, const char *file, size_t len)
+static _Noreturn void refuse(const struct search *search)
 {
-	memcpy(key->bytes, file, len);
-	key->size = len;
-}
+	size_t size = search->size, len = search->len, digits = search->text.digits_in_lines;
+	size_t trimmed = len - (len > 2 && search->file[len - 1] == '\n');
+	const char *name = search->name;
 
-static _Noreturn void refuse(const struct search *search, const char *name, size_t len,
-			     const struct key_text_summary *summary)
-{
-	size_t size = search->size;
-
+	trimmed -= trimmed < len && !fits(search, trimmed) && search->file[len - 2] == '\r';
+	if (looks_binary(search) && trimmed < len && fits(search, trimmed))
+		errx(EXIT_WRONG_KEY,
+		     "wrong key: %s has a newline after %zu bytes; add --keyfile-size %zu", name,
+		     trimmed, trimmed);
+	warn_of_typo(search);
 	if (search->gave_up)
 		warnx("%s has over %d possible keys, which is too many to try; cut it down", name,
 		      MAX_CANDIDATES);
 	else if (search->volume->header &&
-		 (!size || search->had_right_size || (len == size && summary->digits < len / 2)))
+		 (!size || search->had_right_size || (len == size && digits < len / 2)))
 		errx(EXIT_WRONG_KEY, "wrong key: %s does not hold this volume's key", name);
-	else if (summary->stray)
-		warnx("%s: in line %zu a word was left out, as '%c' is no hex digit", name,
-		      summary->stray_line, summary->stray);
 	if (!size)
 		errx(EXIT_WRONG_KEY,
 		     "wrong key: %s has %zu bytes or %zu hex digits; an unusual size needs --key-size",
-		     name, len, summary->digits);
+		     name, len, digits);
 	errx(EXIT_WRONG_KEY, "wrong key: %s has %zu bytes or %zu hex digits; expected %zu or %zu",
-	     name, len, summary->digits, size, 2 * size);
-}
-
-static void free_text(int status, void *text)
-{
-	free_key_text(text);
+	     name, len, digits, size, 2 * size);
 }
 
 void read_volume_key(struct volume_key *key, const struct volume *volume,
 		     const struct options *options)
 {
-	const char *path = options->key_file.path;
-	const char *name = strcmp(path, "-") ? path : "the input";
-	struct search search = { .volume = volume, .key = key, .size = options->key_size };
-	struct key_text_summary summary;
-	size_t len;
-	char *file = read_secret(&options->key_file, &len);
+	const char *path = options->key_file.path, *dump;
+	struct search search = { .volume = volume, .size = options->key_size };
+	struct crypt_device *header = volume->header;
 
-	search.candidates = alloc_secret(MAX_CANDIDATES * sizeof(*search.candidates));
-	search.text = parse_key_text(file, len, &summary);
-	on_exit(free_text, search.text);
+	search.name = strcmp(path, "-") ? path : "the input";
+	search.file = read_secret(&options->key_file, &search.len);
+	search.candidates = alloc_secret((MAX_CANDIDATES + 1) * sizeof(*search.candidates));
+	parse_key_text(&search.text, search.file, search.len, !header);
 
-	if (volume->header) {
-		search.size = crypt_get_volume_key_size(volume->header);
-		if (fits(&search, len)) {
-			take_binary(key, file, len);
-			if (is_key_of(volume->header, key))
-				return;
-		}
-		if (find_by_digest(&search))
-			return;
-	} else if (fits(&search, len) && (search.size || looks_binary(file, len, &summary))) {
-		take_binary(key, file, len);
-		return;
-	} else if (find_without_digest(&search, name)) {
-		return;
+	/* The output of luksDump states the size, and so shows if a whole line is missing. */
+	dump = strstr(search.text.chars, "mk bits:");
+	if (!search.size && header)
+		search.size = crypt_get_volume_key_size(header);
+	else if (!search.size && dump && is_key_size(&volume->layout, atoi(dump + 8) / 8))
+		search.size = atoi(dump + 8) / 8;
+
+	if (fits(&search, search.len) && (header || options->key_size || looks_binary(&search))) {
+		key->size = search.len;
+		memcpy(key->bytes, search.file, key->size);
 	}
-	refuse(&search, name, len, &summary);
+	if (!(header ? (key->size && is_key_of(header, key)) || find_by_digest(&search, key) :
+		       key->size || find_without_digest(&search, key)))
+		refuse(&search);
+	if (header && !search.size && key->size <= MAX_HASH_BLOCK_SIZE)
+		refuse_unsure_size(key, search.name);
 }
