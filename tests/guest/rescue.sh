@@ -206,6 +206,7 @@ bad_arguments()
 	neither a file nor a block device|-d pass .
 	header with no data|-d pass detached.header
 	header with no data|-d pass reencrypting.backup
+	has a key of 512 bits|-d pass --key-size 256 luks2
 	--offset needs --cipher|-d pass --offset 8 luks2
 	--cipher needs --volume-key-file|-c rc6 detached
 	--cipher needs --volume-key-file|-c rc6 -s 256 detached
@@ -243,6 +244,45 @@ damaged_header()
 	rescues -d pass --header backup damaged
 }
 
+# mkswap erases the second header's magic if it sees it, as does wipefs.
+formatted_over()
+{
+	cp luks2 swapped
+	mkswap swapped
+	exits 0 'was formatted as swap' rc6-rescue -d pass swapped out
+	cmp data out
+	cp luks1 wiped
+	wipefs --all wiped
+	exits 0 'mended in memory' rc6-rescue --volume-key-file luks1.key wiped out
+	cmp data out
+
+	cp luks2 damaged
+	dd if=swapped of=damaged bs=4096 count=1 conv=notrunc
+	cp damaged before
+	exits 0 'was formatted as swap' rc6-rescue -d pass damaged out
+	cmp data out
+	cmp before damaged
+	head -c "$HEADER_SIZE" damaged >backup
+	exits 0 'backup has a damaged LUKS header' rc6-rescue -d pass --header backup luks2 out
+	cmp data out
+
+	cp reencrypting unfinished
+	dd if=swapped of=unfinished bs=4096 count=1 conv=notrunc
+	refuses 1 mid-reencryption -c rc6-xts-plain64 --volume-key-file luks1.key unfinished
+}
+
+something_else()
+{
+	truncate -s 4M ext4 partitioned
+	mkfs.ext4 -q ext4
+	refuses 1 'appears to be ext4' -d pass ext4
+	printf '%s\n' n p 1 '' '' w | busybox fdisk partitioned || true
+	refuses 1 'a dos partition table; name a partition' -d pass partitioned
+	head -c 100000 luks2 >short
+	refuses 1 'too small.*appears to be LUKS' -d pass short
+	refuses 1 'no known signature; it may be a plain volume' -d pass plain0
+}
+
 rescue_tests_start 1 write_volumes "$@"
 for volume in luks2 large-sectors short-key long-key offset detached detached-offset capi \
 	      luks1 detached-luks1 essiv bare essiv-luks1 driver serpent; do
@@ -260,4 +300,6 @@ run_test "refuses a header backup from before a re-encryption" stale_backup
 run_test "explains bad arguments" bad_arguments
 run_test "tells its version" version
 run_test "reads past a damaged header and leaves it alone" damaged_header
+run_test "mends a header after mkswap or wipefs, but not on the source" formatted_over
+run_test "says what a source without a header appears to be" something_else
 ktap_finish

@@ -15,20 +15,6 @@ write_volumes()
 	truncate -s 257M big
 }
 
-# attach FILE [OPTION]...: sets $LOOP.
-attach()
-{
-	LOOP=$(losetup --find --show "$@")
-	defer losetup --detach "$LOOP"
-}
-
-# map NAME TABLE-LINE...
-map()
-{
-	printf '%s\n' "${@:2}" | dmsetup create "$1"
-	defer dmsetup remove "$1"
-}
-
 never_overwrites()
 {
 	local name
@@ -99,7 +85,7 @@ block_device()
 
 never_writes_to_its_source()
 {
-	local first whole source output sectors=$(((HEADER_SIZE + DATA_SIZE) / 512))
+	local first whole source output sectors=$VOLUME_SECTORS
 
 	cat luks2 luks2 >image
 	cp image before
@@ -136,7 +122,7 @@ never_writes_to_its_source()
 # The source is the middle third of a disk. No output here is above or beneath it.
 never_writes_to_a_sibling()
 {
-	local disk shifted source output n=$(((HEADER_SIZE + DATA_SIZE) / 512))
+	local disk shifted source output n=$VOLUME_SECTORS
 	local rescue=(rc6-rescue -d pass --overwrite-device)
 
 	cat essiv luks2 essiv >thirds
@@ -152,12 +138,13 @@ never_writes_to_a_sibling()
 	map last-sector "0 $n linear $disk $((2 * n - 1))"
 	map second-segment "0 $n linear $disk 0" "$n 8 linear $disk $n"
 	map second-stripe "0 $((2 * n)) striped 2 8 $disk 0 $disk $n"
+	map stripe-end "0 $((2 * n)) striped 2 8 $disk $((2 * n)) $disk 1"
 	map shifted-twin "0 $n linear $shifted 0"
 	map stacked "0 $n linear /dev/mapper/twin 0"
 	map encrypted "0 $n crypt aes-xts-plain64 $(sha256sum <pass | cut -c -64) 0 $disk $n"
 	for source in "${disk}p1" /dev/mapper/middle; do
 		for output in twin first-sector last-sector second-segment second-stripe \
-			      shifted-twin encrypted stacked; do
+			      stripe-end shifted-twin encrypted stacked; do
 			exits 1 'shares storage' "${rescue[@]}" "$source" "/dev/mapper/$output"
 		done
 	done
@@ -168,8 +155,11 @@ never_writes_to_a_sibling()
 	map left "0 $n linear $disk 0"
 	map right "0 $n linear $shifted $n" "$n 8 error"
 	map around "0 $((2 * n)) striped 2 8 $disk 0 $disk $((2 * n))"
+	cp thirds other
+	attach other
+	map across "0 $((2 * n)) striped 2 8 $LOOP $n $disk 0"
 	for source in "${disk}p1" /dev/mapper/middle; do
-		for output in /dev/mapper/{left,right,around}; do
+		for output in /dev/mapper/{left,right,around,across}; do
 			dd if=/dev/zero of="$output" bs=4096 count=1 conv=fsync status=none
 			"${rescue[@]}" "$source" "$output"
 			cmp -n "$DATA_SIZE" data "$output"
@@ -183,6 +173,75 @@ never_writes_to_a_sibling()
 	chmod a+rw open-source open-twin
 	exits 1 'reading its table takes root' setpriv --reuid nobody --regid nogroup \
 		--clear-groups "${rescue[@]}" open-source open-twin
+}
+
+# The name that sysfs gives for a loop device's file may be gone, or be another file's.
+loops_on_a_lost_file()
+{
+	local source rescue=(rc6-rescue -d pass --overwrite-device)
+
+	mkdir hidden
+	cp luks2 hidden/file
+	attach hidden/file
+	source=$LOOP
+	attach hidden/file
+	ln hidden/file link
+	mount -t tmpfs tmpfs hidden
+	defer umount --quiet hidden
+	touch hidden/file
+	exits 1 'shares storage' "${rescue[@]}" link "$LOOP"
+	umount hidden
+	rm link hidden/file
+	exits 1 'shares storage' "${rescue[@]}" "$source" "$LOOP"
+	mv "$LOOP" moved
+	defer mv moved "$LOOP"
+	exits 1 'cannot tell which file' "${rescue[@]}" "$source" moved
+	cmp luks2 "$source"
+
+	rescues -d pass "$source"
+	truncate -s "$DATA_SIZE" unrelated
+	attach unrelated
+	"${rescue[@]}" "$source" "$LOOP"
+	cmp data unrelated
+}
+
+source_on_an_overlay()
+{
+	mkdir lower{,2} merged
+	cp luks2 lower/file
+	mount -t overlay -o lowerdir=lower:lower2,xino=off overlay merged
+	defer umount merged
+	attach lower/file
+	exits 1 'cannot tell whether' rc6-rescue -d pass --overwrite-device merged/file "$LOOP"
+	cmp luks2 lower/file
+}
+
+key_on_the_output()
+{
+	cp pass keyed
+	truncate -s "$DATA_SIZE" keyed
+	attach keyed
+	exits 1 'shares storage' \
+		rc6-rescue -d - -l ${#SECRET} --overwrite-device luks2 "$LOOP" <keyed
+	cmp -n ${#SECRET} pass keyed
+}
+
+# dm-crypt writes around the page cache of the device beneath it.
+open_source()
+{
+	local source
+
+	insmod "$(modinfo -n rc6)"
+	defer rmmod rc6
+	cp luks2 live
+	attach live
+	IMAGE=$LOOP PASSPHRASE=pass open_volume
+	for source in "$LOOP" live; do
+		cat "$source" >/dev/null
+		random_bytes "$DATA_SIZE" | tee newer | dd of="$MAPPED" bs=64k conv=fsync status=none
+		rc6-rescue -d pass "$source" - 2>errors | cmp newer -
+		grep "warning: $source is open" errors
+	done
 }
 
 read_only_device()
@@ -217,21 +276,46 @@ full_disk()
 }
 
 # failing_disk NAME DISK-SECTOR-SIZE BYTE+LENGTH...: /dev/mapper/failing is that volume,
-# but for those stretches of its data.
+# but for those stretches, which count from the start of its data.
 failing_disk()
 {
-	local hole start at=0 end=$(((HEADER_SIZE + DATA_SIZE) / 512))
+	local hole start at=0 end=$VOLUME_SECTORS
 
 	attach "$1" --sector-size "$2"
 	for hole in "${@:3}"; do
 		start=$(((HEADER_SIZE + ${hole%+*}) / 512))
-		echo "$at $((start - at)) linear $LOOP $at"
+		((start == at)) || echo "$at $((start - at)) linear $LOOP $at"
 		at=$((start + ${hole#*+} / 512))
 		echo "$start $((at - start)) error"
 	done >table
 	((at == end)) || echo "$at $((end - at)) linear $LOOP $at" >>table
 	dmsetup create failing table
 	defer dmsetup remove failing
+}
+
+# bad_header_sector BYTE: one in the first header costs nothing, with or without root.
+bad_header_sector()
+{
+	failing_disk luks2 512 "$(($1 - HEADER_SIZE))+512"
+	exits 0 100% rc6-rescue -d pass /dev/mapper/failing out
+	cmp data out
+	chmod a+x .
+	cp -RL --remove-destination /dev/mapper/failing open-failing
+	chmod a+r open-failing
+	setpriv --reuid nobody --regid nogroup --clear-groups rc6-rescue -d pass open-failing - |
+		cmp data -
+}
+
+# bad_metadata PATTERN BYTE...
+bad_metadata()
+{
+	local byte sectors_lost=()
+
+	for byte in "${@:2}"; do
+		sectors_lost+=("$((byte - HEADER_SIZE))+512")
+	done
+	failing_disk luks2 512 "${sectors_lost[@]}"
+	refuses 1 "$1" -d pass /dev/mapper/failing
 }
 
 stops_at_a_read_error()
@@ -261,7 +345,8 @@ keeps_going()
 	done >list
 	cmp expected rescued
 	grep ': lost' errors | diff list -
-	rescues -d pass --keep-going "$1"
+	cp "$1" sound
+	rescues -d pass --keep-going sound
 }
 
 # signalled SIGNAL COMMAND...: signal it as soon as it has written to "out".
@@ -321,10 +406,22 @@ run_test "writes to standard output, unless that is unsafe" standard_output
 run_test "writes to a block device only when told to" block_device
 run_test "never writes to its source, by any name" never_writes_to_its_source
 run_test "never writes to a mapping of its source's sectors" never_writes_to_a_sibling
+run_test "knows a loop device's file that is hidden or deleted" loops_on_a_lost_file
+run_test "refuses a loop device that an overlay may use" source_on_an_overlay
+run_test "never writes over a key that it reads from standard input" key_on_the_output
+run_test "reads what an open volume holds now, and warns" open_source
 run_test "reads a read-only block device" read_only_device
 run_test "needs no privileges, and keeps its output private" unprivileged
 run_test "rescues the whole sectors of a truncated image" truncated_image
 run_test "stops at once if the output would not fit" full_disk
+for byte in 0 512 4096 15872; do
+	run_test "uses the second header if byte $byte is unreadable" bad_header_sector "$byte"
+done
+run_test "names an I/O error in both headers" \
+	bad_metadata 'byte 0: Input/output error.*ddrescue' 0 16384
+run_test "names an I/O error in a keyslot" bad_metadata 'keyslot 0: Input/output error' 40960
+run_test "names an I/O error in a keyslot of a mended header" \
+	bad_metadata 'keyslot 0: Input/output error' 0 40960
 run_test "keeps all that came before a read error" stops_at_a_read_error
 # The third hole spans two of rc6-rescue's buffers, and the last ends the disk.
 holes="0+512 1536+1024 1048064+1024 $((DATA_SIZE - 512))+512"

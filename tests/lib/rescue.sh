@@ -21,6 +21,8 @@ rescue_tests_start()
 	require_guest
 	# This is not a whole number of rc6-rescue's buffers.
 	DATA_SIZE=$(($1 * 1024 * 1024 + 3 * 4096))
+	# shellcheck disable=SC2034
+	VOLUME_SECTORS=$(((HEADER_SIZE + DATA_SIZE) / 512))
 	BACKEND=$(expected_backend)
 	cd "$SCRATCH" || exit
 	printf %s "$SECRET" >pass
@@ -75,6 +77,20 @@ write()
 	fill "$name" --key-file pass "${header_option[@]}"
 	cryptsetup luksDump -q -d pass --dump-volume-key "$header" >"$name.dump"
 	cryptsetup luksDump -q -d pass --dump-volume-key --volume-key-file "$name.key" "$header"
+}
+
+# attach FILE [OPTION]...: sets $LOOP.
+attach()
+{
+	LOOP=$(losetup --find --show "$@")
+	defer losetup --detach "$LOOP"
+}
+
+# map NAME TABLE-LINE...
+map()
+{
+	printf '%s\n' "${@:2}" | dmsetup create "$1"
+	defer dmsetup remove "$1"
 }
 
 # exits STATUS PATTERN COMMAND...: after removing "out". Its messages go to "errors"

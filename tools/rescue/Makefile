@@ -17,7 +17,7 @@ VERSION := $(shell sed -n 's/^PACKAGE_VERSION="\(.*\)"/\1/p' ../../dkms.conf)
 $(O)/rc6-rescue: $(SOURCES) $(wildcard *.h) ../../dkms.conf $(RC6_LIB)
 	$(CC) $(RC6_CPPFLAGS) -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 $(CPPFLAGS) \
 		-DVERSION='"$(VERSION)"' -Wall -Wextra -Wno-unused-parameter $(CFLAGS) $(LDFLAGS) \
-		-o $@ $(SOURCES) $(RC6_LIB) -lcryptsetup -lcrypto -ldevmapper -ljson-c
+		-o $@ $(SOURCES) $(RC6_LIB) -lblkid -lcryptsetup -lcrypto -ldevmapper -ljson-c
 
 install: $(O)/rc6-rescue
 	install -D -m 755 $< "$(DESTDIR)$(BINDIR)/rc6-rescue"

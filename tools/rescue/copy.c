@@ -11,7 +11,7 @@
 #define LOG_INTERVAL	10
 
 struct copy {
-	const struct volume *volume;
+	struct volume *volume;
 	const struct options *options;
 	const struct cipher *cipher;
 	struct output output;
@@ -27,7 +27,7 @@ static void list_loss(struct copy *copy)
 	if (copy->lost_end > copy->lost_start)
 		warnx("lost %" PRIu64 " bytes at byte %" PRIu64 " of the output, %" PRIu64 " of %s",
 		      copy->lost_end - copy->lost_start, copy->lost_start,
-		      copy->volume->layout.offset + copy->lost_start, copy->volume->path);
+		      copy->volume->layout.offset + copy->lost_start, copy->volume->data.path);
 	copy->lost_start = copy->lost_end;
 }
 
@@ -53,20 +53,19 @@ static bool is_bad_sector(int error)
 /* Returns how much of the buffer is to be written, which is all of it unless we must stop. */
 static size_t fill_buffer(struct copy *copy, size_t len)
 {
-	const struct volume *volume = copy->volume;
-	u64 position = copy->output.written;
+	struct source *source = &copy->volume->data;
+	u64 offset = copy->volume->layout.offset + copy->output.written;
 	size_t at = 0;
 
 	memset(copy->unreadable, 0, sizeof(copy->unreadable));
-	while ((at += read_data(volume, copy->buffer + at, len - at, position + at)) < len) {
+	while ((at += read_source(source, copy->buffer + at, len - at, offset + at)) < len) {
 		int error = errno;
 
 		at = round_down(at, BASE_SECTOR_SIZE);
 		if (error == EINTR)
 			break;
 		if (!copy->options->keep_going || !is_bad_sector(error)) {
-			warnx("cannot read %s at byte %" PRIu64 ": %s%s", volume->path,
-			      volume->layout.offset + position + at,
+			warnx("cannot read %s at byte %" PRIu64 ": %s%s", source->path, offset + at,
 			      error == ENXIO ? "it ends there" : strerror(error),
 			      is_bad_sector(error) ? "; --keep-going would carry on" : "");
 			break;
@@ -127,8 +126,7 @@ static void show_progress(const struct copy *copy)
 		terminal && done < total ? '\r' : '\n');
 }
 
-int copy_volume(const struct volume *volume, const struct volume_key *key,
-		const struct options *options)
+int copy_volume(struct volume *volume, const struct volume_key *key, const struct options *options)
 {
 	struct copy copy = { .volume = volume, .options = options };
 	struct output *output = &copy.output;

@@ -14,20 +14,6 @@ void add_extent(struct extents *extents, u64 start, u64 length)
 	extents->at[extents->count++] = (struct extent){ .start = start, .length = length };
 }
 
-/* Thin volumes and snapshots share a device by design, and never overwrite each other's data. */
-static bool claims_nothing(const char *target)
-{
-	static const char * const harmless[] = {
-		"error", "zero", "thin", "snapshot", "snapshot-origin",
-	};
-	size_t i;
-
-	for (i = 0; i < COUNT_OF(harmless); i++)
-		if (!strcmp(target, harmless[i]))
-			return true;
-	return false;
-}
-
 /* @stripes reads "MAJOR:MINOR START" for each stripe, and each is @length sectors long. */
 static void add_stripes(struct extents *extents, const char *stripes, u64 length, dev_t part)
 {
@@ -42,22 +28,40 @@ static void add_stripes(struct extents *extents, const char *stripes, u64 length
 	}
 }
 
+/*
+ * A thin volume's table reads "POOL NUMBER [ORIGIN]", and a snapshot's "ORIGIN STORE ...".
+ * Writing to either leaves its origin alone. Writing to an origin is not safe for its
+ * snapshots, which are lost once their store is full.
+ */
 static void add_segment(struct extents *extents, const char *target, const char *params,
-			u64 length, dev_t part)
+			u64 length, dev_t part, bool is_written)
 {
-	unsigned int stripes, chunk;
+	unsigned int major, minor, stripes, chunk, number;
 	int used;
 
-	if (!strcmp(target, "linear"))
+	if (!strcmp(target, "linear")) {
 		add_stripes(extents, params, length, part);
-	else if (!strcmp(target, "striped") &&
-		 sscanf(params, "%u %u%n", &stripes, &chunk, &used) == 2)
+	} else if (!strcmp(target, "striped") &&
+		   sscanf(params, "%u %u%n", &stripes, &chunk, &used) == 2) {
 		add_stripes(extents, params + used, length / stripes, part);
-	else if (!claims_nothing(target))
+	} else if (!strcmp(target, "thin") &&
+		   sscanf(params, "%u:%u %u", &major, &minor, &number) == 3) {
+		if (makedev(major, minor) == part) {
+			add_extent(extents, number, 1);
+			extents->at[extents->count - 1].is_thin = true;
+		} else if (!is_written) {
+			add_extent(extents, 0, ALL_SECTORS);
+		}
+	} else if (is_written && !strcmp(target, "snapshot") &&
+		   sscanf(params, "%*s %u:%u", &major, &minor) == 2) {
+		if (makedev(major, minor) == part)
+			add_extent(extents, 0, ALL_SECTORS);
+	} else if (strcmp(target, "error") && strcmp(target, "zero")) {
 		add_extent(extents, 0, ALL_SECTORS);
+	}
 }
 
-void add_mapped_extents(struct extents *extents, dev_t mapping, dev_t part)
+void add_mapped_extents(struct extents *extents, dev_t mapping, dev_t part, bool is_written)
 {
 	struct dm_task *task = dm_task_create(DM_DEVICE_TABLE);
 	char *target, *params;
@@ -72,7 +76,7 @@ void add_mapped_extents(struct extents *extents, dev_t mapping, dev_t part)
 	do {
 		next = dm_get_next_target(task, next, &start, &length, &target, &params);
 		if (target)
-			add_segment(extents, target, params, length, part);
+			add_segment(extents, target, params, length, part, is_written);
 	} while (next);
 	dm_task_destroy(task);
 }

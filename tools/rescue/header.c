@@ -10,6 +10,7 @@
 
 /* cryptsetup puts this in place of the magic while it re-encrypts LUKS1. */
 static const u8 luks1_reencrypting[] = { 'L', 'U', 'K', 'S', 0xde, 0xad };
+static char load_error[256];
 
 static _Noreturn void refuse_reencrypting(const char *path)
 {
@@ -31,27 +32,41 @@ static u32 requirements_of(struct crypt_device *header, const char *path)
 	return requirements;
 }
 
+static void show_library_error(int level, const char *message, void *unused)
+{
+	if (level == CRYPT_LOG_ERROR)
+		warnx("%.*s", (int)strcspn(message, "\n"), message);
+}
+
+/* Why a header did not load matters only if we need it and cannot salvage it. */
+static void keep_library_error(int level, const char *message, void *unused)
+{
+	if (level == CRYPT_LOG_ERROR && !*load_error && !strstr(message, "/proc/self/fd/"))
+		snprintf(load_error, sizeof(load_error), "%s", message);
+}
+
 /*
  * Returns NULL if there is no valid header. A volume that is being re-encrypted is
  * refused, because its two parts have different keys.
  */
-static struct crypt_device *load_header(const char *path)
+static struct crypt_device *load_header(struct source *source)
 {
+	const char *path = source->path;
 	u8 magic[sizeof(luks1_reencrypting)];
-	struct crypt_device *header;
-	int fd = open_input(path);
+	struct crypt_device *header = NULL;
 
-	if (pread(fd, magic, sizeof(magic), 0) == sizeof(magic) &&
+	if (read_source(source, magic, sizeof(magic), 0) == sizeof(magic) &&
 	    !memcmp(magic, luks1_reencrypting, sizeof(magic)))
 		refuse_reencrypting(path);
-	close(fd);
 
-	if (crypt_init(&header, path))
-		return NULL;
-	if (crypt_load(header, CRYPT_LUKS, NULL)) {
+	crypt_set_log_callback(NULL, keep_library_error, NULL);
+	if (crypt_init(&header, path) || crypt_load(header, CRYPT_LUKS, NULL)) {
 		crypt_free(header);
-		return NULL;
+		header = salvage_header(source);
 	}
+	crypt_set_log_callback(NULL, show_library_error, NULL);
+	if (!header)
+		return NULL;
 	if (requirements_of(header, path) &
 	    (CRYPT_REQUIREMENT_ONLINE_REENCRYPT | CRYPT_REQUIREMENT_OFFLINE_REENCRYPT))
 		refuse_reencrypting(path);
@@ -140,13 +155,14 @@ static struct layout layout_of(struct crypt_device *header, const char *path)
 
 static _Noreturn void refuse_stale(const struct volume *volume, const char *what)
 {
-	die("the --header is out of date: the header on %s has another %s", volume->path, what);
+	die("the --header is out of date: the header on %s has another %s", volume->data.path,
+	    what);
 }
 
 /* A backup from another volume, or from before re-encryption, would silently yield noise. */
 static void compare_with_own_header(struct volume *volume, const char *header_path)
 {
-	struct crypt_device *own = load_header(volume->path);
+	struct crypt_device *own = load_header(&volume->data);
 	const struct layout *given = &volume->layout;
 	struct layout now;
 
@@ -154,12 +170,12 @@ static void compare_with_own_header(struct volume *volume, const char *header_pa
 		return;
 	if (strcmp(crypt_get_uuid(own), crypt_get_uuid(volume->header))) {
 		warnx("warning: %s has a header of its own, with another UUID than %s",
-		      volume->path, header_path);
+		      volume->data.path, header_path);
 		crypt_free(own);
 		return;
 	}
 	volume->own_header = own;
-	now = layout_of(own, volume->path);
+	now = layout_of(own, volume->data.path);
 	if (now.chaining != given->chaining || now.iv != given->iv ||
 	    now.sector_size != given->sector_size || now.offset != given->offset ||
 	    now.size != given->size)
@@ -196,22 +212,16 @@ bool is_key_of(struct crypt_device *header, const struct volume_key *key)
 	return true;
 }
 
-static void show_library_error(int level, const char *message, void *unused)
-{
-	if (level == CRYPT_LOG_ERROR)
-		warnx("%.*s", (int)strcspn(message, "\n"), message);
-}
-
 void read_layout(struct volume *volume, const struct options *options)
 {
-	const char *path = options->header ?: volume->path;
+	struct source source = options->header ? open_source(options->header) : volume->data;
+	const char *path = source.path;
 	struct crypt_device *header;
 
 	/* With locking on, the library would repair a damaged LUKS2 header in place. */
 	if (crypt_metadata_locking(NULL, 0))
 		die("cannot keep libcryptsetup from writing to %s", path);
-	crypt_set_log_callback(NULL, show_library_error, NULL);
-	header = load_header(path);
+	header = load_header(&source);
 
 	if (options->cipher) {
 		if (header)
@@ -220,10 +230,12 @@ void read_layout(struct volume *volume, const struct options *options)
 		volume->layout = options->layout;
 		return;
 	}
+	if (!header && *load_error)
+		show_library_error(CRYPT_LOG_ERROR, load_error, NULL);
 	if (!header)
-		die("%s has no valid LUKS header%s", path, options->header ? "" :
-		    "; give a backup with --header, or the volume key and --cipher");
+		refuse_headerless(&source, !options->header);
 	volume->header = header;
+	volume->unreadable_keyslots = source.unreadable_keyslots;
 	volume->layout = layout_of(header, path);
 	if (options->key_size && crypt_get_volume_key_size(header) &&
 	    options->key_size != (size_t)crypt_get_volume_key_size(header))

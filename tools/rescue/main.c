@@ -30,19 +30,19 @@ int main(int argc, char **argv)
 	prctl(PR_SET_DUMPABLE, 0);
 
 	/* Whatever can be refused is refused before the user types anything. */
-	volume.path = options.source;
-	volume.fd = open_input(volume.path);
+	volume.data = open_source(options.source);
 	read_layout(&volume, &options);
 	if (options.key_size)
 		require_key_size(&volume.layout, options.key_size, "--key-size");
 	locate_data(&volume, !options.header && !options.cipher);
 	check_output(&options, volume.layout.size);
+	warn_if_open(&volume.data);
 
 	key = alloc_secret(sizeof(*key));
 	if (options.is_volume_key)
 		read_volume_key(key, &volume, &options);
 	else if (volume.header)
-		unlock_volume_key(key, volume.header, &options.key_file);
+		unlock_volume_key(key, &volume, &options.key_file);
 	else
 		derive_plain_key(key, &options);
 	refuse_stale_header(&volume, key);

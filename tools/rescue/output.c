@@ -20,12 +20,16 @@ static void refuse_inputs(const struct options *options, const struct stat *outp
 {
 	/* The key file may be the whole disk that an output file is on, which is harmless. */
 	const char *key = S_ISBLK(output->st_mode) ? options->key_file.path : NULL;
-	const char * const inputs[] = { options->source, options->header, key };
+	const char * const inputs[] = {
+		options->source, options->header, key && !strcmp(key, "-") ? "/proc/self/fd/0" : key,
+	};
 	struct stat input;
 	size_t i;
 
 	for (i = 0; i < COUNT_OF(inputs); i++)
-		if (inputs[i] && !stat(inputs[i], &input) && overlaps(output, &input))
+		if (inputs[i] && stat(inputs[i], &input))
+			die_errno("cannot read %s", inputs[i]);
+		else if (inputs[i] && overlaps(output, &input))
 			die("%s shares storage with %s, which will not be overwritten",
 			    name_of(options), inputs[i]);
 }

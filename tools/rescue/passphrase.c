@@ -9,7 +9,7 @@
 
 struct attempt {
 	struct volume_key *key;
-	struct crypt_device *header;
+	const struct volume *volume;
 	/* One bit for each keyslot that is left to try. */
 	u32 keyslots;
 	bool missed_a_keyslot;
@@ -23,7 +23,7 @@ static u32 usable_keyslots(struct crypt_device *header)
 
 	if (!strcmp(crypt_get_type(header), CRYPT_LUKS1))
 		die("LUKS1 keyslots need the rc6 module; use --volume-key-file");
-	for (slot = 0; slot < crypt_keyslot_max(CRYPT_LUKS2) && slot < 32; slot++) {
+	for (slot = 0; slot < MAX_KEYSLOTS; slot++) {
 		crypt_keyslot_info status = crypt_keyslot_status(header, slot);
 
 		if (status == CRYPT_SLOT_ACTIVE || status == CRYPT_SLOT_ACTIVE_LAST)
@@ -61,20 +61,22 @@ static void explain_keyslot(struct crypt_device *header, int slot, int error)
 
 static bool try_passphrase(struct attempt *attempt, const char *passphrase, size_t len)
 {
+	struct crypt_device *header = attempt->volume->header;
 	struct volume_key *key = attempt->key;
 	int slot, result;
 
-	for (slot = 0; slot < 32; slot++) {
+	for (slot = 0; slot < MAX_KEYSLOTS; slot++) {
 		if (!(attempt->keyslots & 1U << slot))
 			continue;
 		key->size = sizeof(key->bytes);
-		result = crypt_volume_key_get(attempt->header, slot, key->bytes, &key->size,
-					      passphrase, len);
+		result = crypt_volume_key_get(header, slot, key->bytes, &key->size, passphrase, len);
+		if (result == -EPERM && attempt->volume->unreadable_keyslots & 1U << slot)
+			result = -EIO;
 		/* A keyslot may be tied to another digest than the data is. */
-		if (result >= 0 && is_key_of(attempt->header, key))
+		if (result >= 0 && is_key_of(header, key))
 			return true;
 		if (result < 0 && result != -EPERM) {
-			explain_keyslot(attempt->header, slot, -result);
+			explain_keyslot(header, slot, -result);
 			attempt->keyslots &= ~(1U << slot);
 			attempt->missed_a_keyslot = true;
 		}
@@ -133,10 +135,10 @@ static bool try_file(struct attempt *attempt, const struct key_file *file)
 	return false;
 }
 
-void unlock_volume_key(struct volume_key *key, struct crypt_device *header,
+void unlock_volume_key(struct volume_key *key, const struct volume *volume,
 		       const struct key_file *file)
 {
-	struct attempt attempt = { key, header, usable_keyslots(header), false };
+	struct attempt attempt = { key, volume, usable_keyslots(volume->header), false };
 
 	if (is_terminal(file) ? try_terminal(&attempt) : try_file(&attempt, file))
 		return;

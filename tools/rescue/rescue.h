@@ -25,6 +25,7 @@
 #define BASE_SECTOR_SIZE	512
 #define MAX_SECTOR_SIZE		4096
 #define MAX_VOLUME_KEY_SIZE	(2 * RC6_MAX_KEY_SIZE)
+#define MAX_KEYSLOTS		32
 #define MIB			(1 << 20)
 
 enum chaining { CHAIN_XTS, CHAIN_CBC };
@@ -60,12 +61,23 @@ struct options {
 	bool overwrite_device, keep_going, quiet;
 };
 
-struct volume {
+/* A file or device that is only read: the data, or a header. */
+struct source {
 	const char *path;
 	int fd;
+	/* After an error, what comes before @careful_until is read one sector at a time. */
+	u64 size, careful_until;
+	/* salvage_header() sets these two. The second has a bit for each keyslot. */
+	bool has_bad_sectors;
+	u32 unreadable_keyslots;
+};
+
+struct volume {
+	struct source data;
 	struct layout layout;
 	/* The header in use, if any; and the volume's own, if that in use is a backup of it. */
 	struct crypt_device *header, *own_header;
+	u32 unreadable_keyslots;
 };
 
 struct volume_key {
@@ -88,11 +100,15 @@ void read_layout(struct volume *volume, const struct options *options);
 bool is_key_of(struct crypt_device *header, const struct volume_key *key);
 void refuse_stale_header(const struct volume *volume, const struct volume_key *key);
 
+/* salvage.c */
+struct crypt_device *salvage_header(struct source *source);
+_Noreturn void refuse_headerless(const struct source *source, bool is_data);
+
 /* source.c */
-int open_input(const char *path);
+struct source open_source(const char *path);
 void locate_data(struct volume *volume, bool has_header_inside);
 /* Returns how many bytes came before the first error, and sets errno if that is not all. */
-size_t read_data(const struct volume *volume, u8 *data, size_t len, u64 position);
+size_t read_source(struct source *source, u8 *data, size_t len, u64 offset);
 
 /* secret.c: memory from these is wiped when the program exits. */
 void *alloc_secret(size_t size);
@@ -100,7 +116,7 @@ bool is_terminal(const struct key_file *file);
 char *read_secret(const struct key_file *file, size_t *len);
 
 /* passphrase.c */
-void unlock_volume_key(struct volume_key *key, struct crypt_device *header,
+void unlock_volume_key(struct volume_key *key, const struct volume *volume,
 		       const struct key_file *file);
 void derive_plain_key(struct volume_key *key, const struct options *options);
 
@@ -121,6 +137,8 @@ void decrypt_sectors(const struct cipher *cipher, u8 *data, size_t len, u64 posi
 /* extents.c: stretches of a device, in sectors of BASE_SECTOR_SIZE. */
 struct extent {
 	u64 start, length;
+	/* A thin volume has no fixed sectors in its pool, so @start is its number there. */
+	bool is_thin;
 };
 
 struct extents {
@@ -132,10 +150,11 @@ struct extents {
 #define ALL_SECTORS		(INT64_MAX / BASE_SECTOR_SIZE)
 
 void add_extent(struct extents *extents, u64 start, u64 length);
-void add_mapped_extents(struct extents *extents, dev_t mapping, dev_t part);
+void add_mapped_extents(struct extents *extents, dev_t mapping, dev_t part, bool is_written);
 
-/* overlap.c: whether writing to the first could change the second. */
+/* overlap.c: whether writing to the first could change the second. It exits if it cannot tell. */
 bool overlaps(const struct stat *written, const struct stat *other);
+void warn_if_open(const struct source *source);
 
 /* output.c */
 void check_output(const struct options *options, u64 size);
@@ -153,7 +172,6 @@ void release_signals(void);
 int caught_signal(void);
 
 /* copy.c: returns the exit status. */
-int copy_volume(const struct volume *volume, const struct volume_key *key,
-		const struct options *options);
+int copy_volume(struct volume *volume, const struct volume_key *key, const struct options *options);
 
 #endif /* _RC6_RESCUE_H */

@@ -1,0 +1,83 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# On a stock kernel, which has these targets: thin volumes and snapshots share devices,
+# and rc6-rescue must write to one only if that cannot harm its source.
+
+. "$(dirname "$0")/../lib/rescue.sh"
+
+write_volumes()
+{
+	write luks2 "$HEADER_SIZE" "${SMALL_LUKS2[@]}"
+}
+
+# blank_device NAME: /dev/NAME is a loop device of 8 MiB.
+blank_device()
+{
+	truncate -s 8M "$1"
+	attach "$1"
+	ln -s "$LOOP" "/dev/$1"
+}
+
+# writes_only_to SOURCE SAFE UNSAFE: a mapping, and two lists of mappings.
+writes_only_to()
+{
+	local output rescue=(rc6-rescue -d pass --overwrite-device "/dev/mapper/$1")
+
+	for output in $3; do
+		exits 1 'shares storage' "${rescue[@]}" "/dev/mapper/$output"
+	done
+	for output in $2; do
+		"${rescue[@]}" "/dev/mapper/$output"
+		cmp -n "$DATA_SIZE" data "/dev/mapper/$output"
+	done
+	dd if="/dev/mapper/$1" bs=1M iflag=direct status=none | cmp luks2 -
+}
+
+thin_volumes()
+{
+	blank_device metadata
+	blank_device blocks
+	map pool "0 16384 thin-pool /dev/metadata /dev/blocks 128 0"
+	dmsetup message pool 0 create_thin 7000
+	dmsetup message pool 0 create_thin 7001
+	dmsetup message pool 0 create_thin 7002
+	map first "0 $VOLUME_SECTORS thin /dev/mapper/pool 7000"
+	map twin "0 $VOLUME_SECTORS thin /dev/mapper/pool 7000"
+	map second "0 $VOLUME_SECTORS thin /dev/mapper/pool 7001"
+	map raw "0 $VOLUME_SECTORS linear /dev/mapper/pool 0"
+	dd if=luks2 of=/dev/mapper/first bs=1M conv=fsync status=none
+	writes_only_to first second 'twin raw'
+
+	attach luks2
+	map outside "0 $VOLUME_SECTORS linear $LOOP 0"
+	map cloned "0 $VOLUME_SECTORS thin /dev/mapper/pool 7002 $LOOP"
+	writes_only_to cloned '' outside
+	writes_only_to outside cloned ''
+}
+
+snapshots()
+{
+	local name
+
+	cp luks2 base
+	attach base
+	ln -s "$LOOP" /dev/base
+	map origin "0 $VOLUME_SECTORS snapshot-origin /dev/base"
+	map origin-twin "0 $VOLUME_SECTORS snapshot-origin /dev/base"
+	map bypass "0 $VOLUME_SECTORS linear /dev/base 0"
+	for name in early late; do
+		blank_device "$name"
+		map "$name" "0 $VOLUME_SECTORS snapshot /dev/base /dev/$name N 8"
+	done
+	map store "0 $VOLUME_SECTORS linear /dev/late 0"
+	writes_only_to early late 'origin bypass'
+	writes_only_to origin early 'origin-twin bypass'
+	dd if=luks2 of=/dev/mapper/store bs=1M conv=fsync status=none
+	writes_only_to store '' late
+}
+
+rescue_tests_start 0 write_volumes "$@"
+run_test "writes to a thin volume only if it is another" thin_volumes
+run_test "writes to a snapshot, but never to its source's origin or store" snapshots
+ktap_finish
