@@ -109,6 +109,7 @@ converts()
 	assert_fails 'Cannot use rc6-xts-plain64 cipher for keyslot' open_volume
 	assert_fails 'its cipher, rc6-xts-plain64, is not available' \
 		rc6-rescue --key-file "$PASSPHRASE" "$IMAGE" unwanted
+	assert_fails 'run luksConvertKey first' "${PATCHED[@]}" reencrypt "${RC6[@]}" "$LOOP"
 	"${PATCHED[@]}" luksConvertKey "${FAST_PBKDF[@]}" "$LOOP"
 	assert_moved aes-xts-plain64
 }
@@ -132,6 +133,8 @@ makes_no_rc6_keyslot()
 	new_image
 	"${PATCHED[@]}" luksFormat "${FAST_PBKDF[@]}" "${RC6[@]}" --offset "$DATA_OFFSET" "$IMAGE"
 	"${PATCHED[@]}" luksAddKey "${FAST_PBKDF[@]}" "$IMAGE" "$PASSPHRASE"
+	assert_fails 'No new keyslot may use RC6' "${PATCHED[@]}" luksAddKey "$IMAGE" "$PASSPHRASE" \
+		--keyslot-cipher rc6-xts-plain64 --keyslot-key-size 512
 	assert_prints keyslots 'aes-xts-plain64 aes-xts-plain64' keyslot_ciphers
 }
 
@@ -155,6 +158,8 @@ for way in {offline,online}-{whole,SIGKILL} online-SIGTERM; do
 	run_test "a new RC6 key, $when, $how" reencrypts rc6-xts-plain64 "$when" "$how"
 	run_test "plain to RC6, $when, $how" encrypts "$when" "$how"
 done
+run_test "a new key for a volume that has the kernel's name for RC6" \
+	reencrypts 'capi:xts(rc6)-plain64' offline whole
 run_test "Serpent keyslots survive a move" serpent_keyslots_survive
 run_test "LUKS1 to LUKS2" converts
 run_test "LUKS1 to LUKS2, killed and restored" killed_conversion_needs_the_backup

@@ -29,12 +29,20 @@ luks1_to_rc6()
 	[[ $(volume_key) != "$old_key" ]] || fail "the volume key is the same"
 }
 
-# luks2_to_rc6_is_refused CIPHER: from RC6 itself, this would be a new volume key.
-luks2_to_rc6_is_refused()
+# luks2_to_rc6 CIPHER: from RC6 itself, this is a new volume key. Before 2.8.7, it is refused.
+luks2_to_rc6()
 {
+	local reencrypt=(with_passphrase reencrypt "${FAST_PBKDF[@]}" --cipher rc6-xts-plain64)
+
 	filled_volume luks2 "$1"
+	if printf 'cryptsetup 2.8.7\n%s\n' "$(cryptsetup --version)" | sort -CV; then
+		"${reencrypt[@]}" "$LOOP"
+		assert_holds_data_in rc6-xts-plain64
+		assert_prints keyslots aes-xts-plain64 keyslot_ciphers
+		return
+	fi
 	assert_fails 'Unable to use cipher specification rc6-xts-plain64 for LUKS2' \
-		with_passphrase reencrypt "${FAST_PBKDF[@]}" --cipher rc6-xts-plain64 "$LOOP"
+		"${reencrypt[@]}" "$LOOP"
 	# cryptsetup changes the header and then restores it, which leaves a higher epoch.
 	cryptsetup luksDump "$SCRATCH/before" >"$SCRATCH/header"
 	cryptsetup luksDump "$IMAGE" | diff -I '^Epoch:' "$SCRATCH/header" -
@@ -54,9 +62,8 @@ integrity_is_refused()
 disk_tests_start $((2 * 1024 * 1024)) "$@"
 run_test "LUKS2 from RC6 to AES, killed and resumed" luks2_to_aes_survives_a_kill
 run_test "LUKS1 from AES to RC6" luks1_to_rc6
-run_test "LUKS2 from AES to RC6 is refused, and stays intact" \
-	luks2_to_rc6_is_refused aes-xts-plain64
-run_test "LUKS2 to a new RC6 key is refused, and stays intact" \
-	luks2_to_rc6_is_refused rc6-xts-plain64
+run_test "LUKS2 from AES to RC6 is done or refused, and loses nothing" luks2_to_rc6 aes-xts-plain64
+run_test "LUKS2 to a new RC6 key is done or refused, and loses nothing" \
+	luks2_to_rc6 rc6-xts-plain64
 run_test "a volume with integrity cannot go back to AES" integrity_is_refused
 ktap_finish
