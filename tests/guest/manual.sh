@@ -1,9 +1,9 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# In a guest with the parts "cryptsetup" and "rescue": the commands of docs/dm-crypt.md
-# work as written, and what that page and the troubleshooting page say of cryptsetup
-# is still so.
+# In a guest with the parts "cryptsetup", "rescue" and "packaging": the commands of
+# docs/dm-crypt.md work as written, and what that page and the troubleshooting page say
+# of cryptsetup is still so.
 
 . "$(dirname "$0")/../lib/disks.sh"
 
@@ -53,10 +53,10 @@ commands_work()
 	done
 
 	# A file goes in after the first block, so that there is something to copy. The
-	# host has built what "make cryptsetup" would.
+	# host has built what "make cryptsetup" would, and tpm.sh runs the commands for sdT1.
 	awk -v data="$DATA" '/^```$/ && inside { inside = 0; if (!n++) print "cp", data, "/mnt/data" }
 			     inside; /^```sh$/ { inside = 1 }' "$DOCS/dm-crypt.md" |
-		sed 's|^make cryptsetup$|ln -s /usr/local/sbin build|' >"$SCRATCH/commands"
+		sed 's|^make cryptsetup$|ln -s /usr/local/sbin build|; /sdT1$/d' >"$SCRATCH/commands"
 	cd "$SCRATCH" || exit
 	bash -ex commands < <(yes rc6)
 

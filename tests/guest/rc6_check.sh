@@ -191,6 +191,9 @@ keyslots()
 	assert_prints "Serpent" "ok    keyslots    a: keyslot 11 uses serpent-xts-plain64" rc6-check keyslots
 	cryptsetup luksChangeKey "${fast[@]}" --key-slot 11 "$disk" <<<"$PASSPHRASE"$'\n'"$PASSPHRASE"
 	assert_says '^note +keyslots +a: keyslot 11 uses aes-xts-plain64' rc6-check keyslots
+	cryptsetup token import "$disk" <<<'{"type": "clevis", "keyslots": ["11"]}'
+	assert_says '-> .*which the token clevis keeps' rc6-check keyslots
+	cryptsetup token remove --token-id 0 "$disk"
 	fake_command cryptsetup "[ \$1 != luksConvertKey ] || set -- \"\$@\" ${fast[*]}
 		exec /usr/sbin/cryptsetup \"\$@\""
 	paste_remedy keyslots <<<"$PASSPHRASE"
