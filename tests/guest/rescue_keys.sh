@@ -172,8 +172,8 @@ typos_without_a_header()
 		refuses 2 "line $(wc -l <luks2.dump), 'o'" "${HEADLESS[@]}"
 	sed /^$/d luks2.dump | head -n -1 | refuses 2 'expected 64 or 128' "${HEADLESS[@]}"
 	# The offset in the second line would make up for the last three bytes.
-	od -A x -t x1 short.key | sed '1s/^\w*//; 2s/ \w\(\w \w\w \w\w\)$/ O\1/' |
-		refuses 2 "line 2, 'o'" "${HEADLESS[@]}"
+	od -A x -t x1z short.key | sed '2s/\w\(\w \w\w \w\w  >\)/O\1/' |
+		refuses 2 "line 2, 'o'" --key-size 256 "${HEADLESS[@]}"
 	# The offsets would make 48 bytes of these 32.
 	od -A x -t x1 -w8 short.key | sed -n 's/^\w* /00&/p' | refuses 2 'line 1' "${HEADLESS[@]}"
 }

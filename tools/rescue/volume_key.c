@@ -155,12 +155,13 @@ static bool find_without_digest(struct search *search, struct volume_key *key)
 	if (!rivals && !doubt)
 		return true;
 	warn_of_typo(search);
+	if (doubt)
+		warnx("%s: no header can tell what in line %u is part of the key", search->name,
+		      doubt->line);
 	if (rivals)
 		die("%s has several possible keys, and no header can tell which; keep only one%s",
 		    search->name, remedy);
-	errx(EXIT_WRONG_KEY,
-	     "wrong key: no header can tell what in line %u of %s is part of the key; correct it and keep only the key%s",
-	     doubt->line, search->name, remedy);
+	errx(EXIT_WRONG_KEY, "wrong key: correct or remove that line%s", remedy);
 }
 
 /* A key of random bytes is hardly ever all ASCII, or mostly hex. */
