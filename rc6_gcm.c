@@ -15,6 +15,10 @@
 /* Without assembly for GCM, a text up to this long shares a buffer with the tag's mask. */
 #define GCM_SHORT_TEXT		(15 * RC6_BLOCK_SIZE)
 
+_Static_assert(offsetof(struct rc6_gcm_state, tag_mask) ==
+	       offsetof(struct rc6_gcm_state, counter) + RC6_BLOCK_SIZE,
+	       "the assembly stores the tag's mask just after the counter");
+
 int rc6_gcm_set_key(struct rc6_gcm_key *key, const u8 *raw, unsigned int len)
 {
 	u8 h[RC6_BLOCK_SIZE] = {};
