@@ -13,7 +13,7 @@ Summary:        RC6 block cipher for dm-crypt and IPsec
 Group:          System/Kernel
 License:        GPL-2.0-only
 Source0:        %{name}-%{version}.tar
-BuildRequires:  gcc make
+BuildRequires:  gcc make pkgconfig(blkid)
 BuildRequires:  pkgconfig(devmapper) pkgconfig(json-c) pkgconfig(libcrypto) pkgconfig(libcryptsetup)
 
 %description

@@ -185,7 +185,7 @@ derivative()
 	fake_command apt-get "[[ \$* != *--no-release-info* ]] || echo file:/derivative
 		echo \$* >>$SCRATCH/apt"
 	on_ubuntu scripts/host-tools.sh rescue
-	grep -- '^install .*--no-remove build-essential libdevmapper-dev libjson-c-dev libssl-dev -o' \
+	grep -- '^install .*--no-remove build-essential libblkid-dev libdevmapper-dev libjson-c-dev libssl-dev -o' \
 		"$SCRATCH/apt"
 	assert_fails '^get-source.sh: .* set RC6_MIRROR' on_ubuntu scripts/vm/get-source.sh 6.1
 	assert_fails 'set STRONGSWAN_SRC .* or WITH_STRONGSWAN=no' on_ubuntu packaging/build-debs.sh

@@ -14,6 +14,7 @@ install_packages()
 
 installs()
 {
+	assert_fails 'needs libcryptsetup 2.4 or later; WITH_RESCUE=no' inside make -C rc6 deb WITH_STRONGSWAN=no
 	put_root_on_rc6
 	install_packages
 	assert_initramfs_is_current 5.10

@@ -13,6 +13,11 @@
 
 #include "rc6.h"
 
+/* This macro came with crypt_dump_json(), which has none of its own. */
+#ifndef CRYPT_TOKEN_ABI_VERSION1
+#error "rc6-rescue needs libcryptsetup 2.4 or later; WITH_RESCUE=no installs RC6 without it"
+#endif
+
 /* cryptsetup exits with the same status for a wrong key. */
 #define EXIT_WRONG_KEY		2
 #define EXIT_SECTORS_LOST	3
