@@ -16,14 +16,14 @@
 #include <linux/types.h>
 #include <linux/version.h>
 
-/* sparse 0.6 has no __has_include, so it alone goes by the version that brought a header. */
+/* sparse 0.6 has no __has_include, so it alone goes by the version. */
 #ifdef __CHECKER__
-#define RC6_HAS_HEADER(name, major, minor)	(KERNEL_VERSION(major, minor, 0) <= LINUX_VERSION_CODE)
+#define RC6_HAS_LINUX_UNALIGNED	(KERNEL_VERSION(6, 12, 0) <= LINUX_VERSION_CODE)
 #else
-#define RC6_HAS_HEADER(name, ...)		__has_include(name)
+#define RC6_HAS_LINUX_UNALIGNED	__has_include("linux/unaligned.h")
 #endif
 
-#if RC6_HAS_HEADER("linux/unaligned.h", 6, 12)
+#if RC6_HAS_LINUX_UNALIGNED
 #include <linux/unaligned.h>
 #else
 #include <asm/unaligned.h>
@@ -83,7 +83,9 @@ static inline void rc6_neon_end(struct rc6_neon_section *section)
 /* MODULE_IMPORT_NS() stands for this, and takes a bare name on some kernels and a string on others. */
 #define RC6_IMPORT_CRYPTO_INTERNAL	MODULE_INFO(import_ns, "CRYPTO_INTERNAL")
 
-#if RC6_HAS_HEADER("crypto/gf128hash.h", 7, 1)
+#ifdef __CHECKER__
+#define RC6_PORTABLE_GHASH	""
+#elif __has_include("crypto/gf128hash.h")
 #define RC6_PORTABLE_GHASH	"ghash-lib"
 #else
 #define RC6_PORTABLE_GHASH	"ghash-generic"
