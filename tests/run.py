@@ -99,7 +99,7 @@ def main() -> int:
     jobs, skips = read_plans(args.plans)
     for glob in args.only:
         if not any(fnmatchcase(job.name, glob) for job in jobs):
-            parser.error(f"no job matches '{glob}'; see --all --list")
+            parser.error(f"no job matches '{glob}'; see --list '*'")
     if args.only:
         jobs = [job for job in jobs if any(fnmatchcase(job.name, glob) for glob in args.only)]
     else:

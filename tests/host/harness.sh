@@ -84,7 +84,7 @@ every_script_is_in_a_plan()
 {
 	local jobs script name
 
-	jobs=$(tests/run.py --all --list)
+	jobs=$(tests/run.py --list '*')
 	for script in tests/{selftests,guest,host,install}/*.sh; do
 		name=$(basename "$script" .sh)
 		grep -qE -- "$script|in-guest.sh .*[[:space:]']$name([[:space:]=]|\$)" <<<"$jobs" ||
