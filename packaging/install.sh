@@ -42,8 +42,8 @@ require_dependencies()
 	have apt-get || "$TOP/scripts/host-tools.sh" install rescue || true
 	# What follows the numbers in a release, such as arm64-16k, names its meta-package.
 	flavour=$(uname -r | sed -E 's/^[^-]*(-[0-9]+)?-//')
-	die "no kernel here has headers to build against (Debian: apt install linux-headers-$flavour;
-Fedora and RHEL: kernel-devel; Arch: linux-headers)"
+	die "no kernel here has headers to build against (Debian: apt install linux-headers-$flavour)
+Fedora and RHEL call them kernel-devel, and Arch linux-headers."
 }
 
 # The program that has installed rc6-dkms, if any.

@@ -12,13 +12,25 @@ listed=$(packages "${@/#/host-}" | sort -u)
 mapfile -t wanted <<<"$listed"
 [[ -z ${RC6_HAVE_TOOLS:-} ]] || exit 0
 
+# A package that was renamed, as libelf1 was in Debian 13, provides its old name.
+installed=''
+# shellcheck disable=SC2016
+! command -v dpkg-query >/dev/null ||
+	installed=$(dpkg-query -Wf '${db:Status-Status} ${Package} ${Provides}\n' |
+		    sed -n 's/^installed / /p' | tr ',\n' '  ')
+missing=()
+for package in "${wanted[@]}"; do
+	[[ $installed == *" $package "* ]] || missing+=("$package")
+done
+((${#missing[@]})) || exit 0
+
 # Name each package whose equivalent is missing, or cannot be looked for.
 list_missing_equivalents()
 {
 	local signs package sign
 
 	signs=$(packages without-apt)
-	for package in "${wanted[@]}"; do
+	for package in "${missing[@]}"; do
 		sign=$(sed -n "s/^$package=//p" <<<"$signs")
 		case $sign in
 		'')	echo "  the equivalent of Debian's $package" ;;
@@ -36,16 +48,6 @@ $lacking
 and run this again. If you have them all, set RC6_HAVE_TOOLS=1."
 	exit 0
 fi
-
-# A package that was renamed, as libelf1 was in Debian 13, provides its old name.
-# shellcheck disable=SC2016
-installed=$(dpkg-query -Wf '${db:Status-Status} ${Package} ${Provides}\n' |
-	    sed -n 's/^installed / /p' | tr ',\n' '  ')
-missing=()
-for package in "${wanted[@]}"; do
-	[[ $installed == *" $package "* ]] || missing+=("$package")
-done
-((${#missing[@]})) || exit 0
 
 as_root=(env -u APT_CONFIG DEBIAN_FRONTEND=noninteractive)
 if ((EUID)); then

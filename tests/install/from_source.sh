@@ -9,7 +9,7 @@
 # shellcheck disable=SC2016
 without_apt()
 {
-	local away=(usr/bin/{apt-get,jq} usr/include/{json-c,libdevmapper.h}) file
+	local away=(usr/bin/{apt-get,dpkg-query,jq} usr/include/{json-c,libdevmapper.h}) file
 
 	for file in "${away[@]}"; do
 		mv "$ROOT/$file"{,.away}
@@ -125,9 +125,9 @@ upgrades()
 	make_newer_version
 	inside sh -ec 'git clone -q rc6 /usr/src/rc6-0.9; cd /usr/src/rc6-0.9
 		sed -i "/^PACKAGE_VERSION=/ s/=.*/=0.9/" dkms.conf; dkms add rc6/0.9'
-	mv "$ROOT"/usr/bin/apt-get{,.away}
+	mv "$ROOT"/usr/bin/{apt-get,dpkg-query} "$SCRATCH"
 	keeps_module 6.12 without_headers 6.12 inside env -u HOME make -C rc6 install
-	mv "$ROOT"/usr/bin/apt-get{.away,}
+	mv "$SCRATCH"/{apt-get,dpkg-query} "$ROOT/usr/bin"
 	# The older source that we installed has gone, but not the one that the user cloned.
 	mv "$ROOT/usr/src/rc6-0.9/.git" "$SCRATCH"
 	rm -r "$ROOT/usr/src/rc6-0.9"
