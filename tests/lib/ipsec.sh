@@ -170,6 +170,8 @@ charon_start()
 	  load = random
 	}
 	END
+	# An earlier charon's log would say that this one is ready.
+	rm -f "$dir/log"
 	# Debian's AppArmor profiles confine charon to the usual paths and to pipes. So
 	# mount our files at those paths, in a namespace that leaves any real charon alone.
 	# shellcheck disable=SC2016
