@@ -3,7 +3,10 @@
 
 #include "key_text.h"
 
-/* The usual key sizes are 16 digits or more apart, and a damaged line may have lost a few. */
+/*
+ * This many unused hex digits in a row may be a lost piece of the key. A piece whose loss leaves
+ * another usual key size has 16 digits or more, and damage may have taken a few of those.
+ */
 #define MIN_PIECE	12
 
 static bool is_used(const struct key_text *text, const struct candidate *chosen, size_t i)
@@ -11,6 +14,7 @@ static bool is_used(const struct key_text *text, const struct candidate *chosen,
 	return i >= chosen->first && i < chosen->end && text->words[i].is_in[chosen->reading];
 }
 
+/* About three characters in four are hex digits, or the letter O typed for a zero. */
 static bool is_nearly_hex(const struct word *word)
 {
 	return word->len - word->hex - word->letter_o <= (word->len + 3) / 4;
@@ -21,7 +25,11 @@ static bool is_hex_of_length(const struct key_text *text, size_t i, unsigned int
 	return i < text->count && !text->words[i].stray && text->words[i].len == len;
 }
 
-/* A typo spoils a long word of hex, or one in a row of words that are all of its length. */
+/*
+ * Is word @i mistyped hex, and not prose? A long word is if it is nearly hex. A short one, such
+ * as the "4g" in "1f 4g 7a", must also stand between two hex words of its own length. One such
+ * neighbour is enough if its only flaw is the letter O.
+ */
 static bool is_typo(const struct key_text *text, size_t i)
 {
 	const struct word *word = &text->words[i];
@@ -42,13 +50,16 @@ const struct word *find_typo(const struct key_text *text)
 	return NULL;
 }
 
-/* A hex dump starts each line with such a word. */
+/* A hex dump starts each line with an offset, such as 00000010. */
 static bool is_offset(const struct word *word)
 {
 	return word->len >= 6 && word->len <= 8 && !strncmp(word->at, "00000", word->len - 3);
 }
 
-/* C prints the byte 05 as 0x5, but here that may be what is left of two digits. */
+/*
+ * We read 0x5 as the byte 05, but it may have lost its second digit. That is likely if the text
+ * writes other bytes with a leading zero, or if a garbled character follows it.
+ */
 static const struct word *find_half_byte(const struct key_text *text,
 					 const struct candidate *chosen)
 {
@@ -67,7 +78,11 @@ static const struct word *find_half_byte(const struct key_text *text,
 	return has_leading_zeros ? padded : NULL;
 }
 
-/* Line numbers and offsets that were read as digits can make up for a word with a typo. */
+/*
+ * A key that has lost a mistyped word can still have the right length, if line numbers or offsets
+ * were read as its digits. So look for a typo next to the key's words, and for lines of the key
+ * that start with an offset or a number.
+ */
 static const struct word *find_filler(const struct key_text *text, const struct candidate *chosen)
 {
 	size_t i, numbered = 0;
@@ -94,9 +109,12 @@ static const struct word *find_filler(const struct key_text *text, const struct 
 }
 
 /*
- * Each row of nearly hex words that the key leaves out may be a piece of it. Dates and sizes
- * are decimal, so such a row may be longer. If the key has the size that it must have, a
- * checksum or a salt of up to half that size may stand elsewhere in the text.
+ * Count the digits in each row of nearly hex words that @chosen leaves out. A row that reaches
+ * the limit may be a piece of the key.
+ *
+ * The limit is higher for a decimal row, which is more likely a date or a size. It is higher
+ * too if @size_is_sure and the row is decimal or does not touch the key: then a checksum or a
+ * salt with half as many digits as the key is allowed.
  */
 const struct word *find_doubt(const struct key_text *text, const struct candidate *chosen,
 			      const struct layout *layout, bool size_is_sure)
