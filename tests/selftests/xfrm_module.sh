@@ -8,8 +8,8 @@
 . "$(dirname "$0")/lib/charon.sh"
 
 KPROBES=/sys/kernel/debug/kprobes
-# Before Linux 6.1, xfrm gave only the error's number.
-UNKNOWN_CIPHER='Function not implemented|Requested (CRYPT|AEAD) algorithm not found'
+# Depending on its version and the kernel's, charon logs the error's number or its text.
+UNKNOWN_CIPHER='Function not implemented|Requested CRYPT algorithm not found'
 KEY=0x000102030405060708090a0b0c0d0e0f10111213
 OURS=("enc ${XFRM_NAME[cbc]} $KEY" "enc ${XFRM_NAME[ctr]} $KEY" "aead ${XFRM_NAME[gcm]} $KEY 128")
 OTHERS=("enc aes ${KEY:0:34}" "enc cbc(serpent) ${KEY:0:34}" "enc rfc3686(ctr(aes)) $KEY"
@@ -38,7 +38,11 @@ assert_ours_accepted()
 
 assert_ours_unknown()
 {
-	assert_equal "refusals" 3 "$(try_sas "${OURS[@]}" | grep -cE "$UNKNOWN_CIPHER")"
+	local refusal='algorithm not found'
+
+	# Before Linux 6.1, xfrm gave only the error's number.
+	printf '%s\n' 6.1 "$(uname -r)" | sort -CV || refusal+='|Function not implemented'
+	assert_equal "refusals" 3 "$(try_sas "${OURS[@]}" | grep -cE "$refusal")"
 }
 
 prepare_traps()
