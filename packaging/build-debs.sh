@@ -20,7 +20,7 @@ changelog()
 	END
 }
 
-"$TOP/scripts/host-tools.sh" deb rescue
+need_tools deb
 profiles=()
 wants RESCUE true || profiles+=(pkg.rc6-linux.norescue)
 if wants STRONGSWAN true; then
@@ -35,7 +35,7 @@ fi
 say "Building the packages of version $version"
 rm -rf "$out"
 mkdir -p "$out"
-copy_checkout "$out/source"
+"$TOP/scripts/copy-checkout.sh" "$out/source"
 changelog >"$out/source/debian/changelog"
 export DEB_BUILD_PROFILES="${profiles[*]}"
 (cd "$out/source" && logged "$out/log" dpkg-buildpackage --build=binary --no-sign)

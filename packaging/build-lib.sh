@@ -19,6 +19,13 @@ wants()
 	esac
 }
 
+# need_tools GROUP: and those for rc6-rescue, unless it is left out.
+need_tools()
+{
+	! wants RESCUE true || set -- "$1" rescue
+	"$TOP/scripts/host-tools.sh" "$@"
+}
+
 # The changelogs are generated from these two, because the version is kept in dkms.conf alone.
 release_time()
 {

@@ -9,11 +9,12 @@
 out=$TOP/build/rpm
 version=$(make -s -C "$TOP/packaging" version)
 
-"$TOP/scripts/host-tools.sh" rpm rescue
+need_tools rpm
 make_scratch
 # The tools were looked for above, and on Debian rpm's database would know none of them.
 options=(-bb --nodeps --define "_topdir $scratch" --define "rc6_version $version"
 	 --define "packager $(maintainer)")
+wants RESCUE true || options+=(--without rescue)
 if wants STRONGSWAN test -n "${STRONGSWAN_SRC:-}"; then
 	[[ -d ${STRONGSWAN_SRC:-} ]] || die "for the plugin, set STRONGSWAN_SRC to strongSwan's source"
 	STRONGSWAN_SRC=$(realpath "$STRONGSWAN_SRC")
@@ -26,7 +27,7 @@ if wants STRONGSWAN test -n "${STRONGSWAN_SRC:-}"; then
 fi
 
 say "Building the packages of version $version"
-copy_checkout "$scratch/rc6-linux-$version"
+"$TOP/scripts/copy-checkout.sh" "$scratch/rc6-linux-$version"
 mkdir "$scratch/SOURCES"
 tar -cf "$scratch/SOURCES/rc6-linux-$version.tar" -C "$scratch" "rc6-linux-$version"
 {

@@ -20,6 +20,19 @@ dkms_entries_folder()
 	echo "$(dkms_setting dkms_tree /var/lib/dkms)/rc6"
 }
 
+# Where DKMS puts a kernel's modules. It goes by the distribution, whatever dkms.conf says.
+dkms_module_folder()
+(
+	set +eu
+	# shellcheck source=/dev/null
+	file=$(first_file {/etc,/usr/lib}/os-release) && . "$file"
+	case ${ID_LIKE:-$ID} in
+	fedora* | rhel*)		echo extra ;;
+	sles* | suse* | opensuse*)	echo updates ;;
+	*)				echo updates/dkms ;;
+	esac
+)
+
 # "dkms status" cannot be asked, because it stops at the first entry that has lost its source.
 dkms_versions()
 {
@@ -46,7 +59,7 @@ dkms_flaw()
 		! has_lost_source "$version" || { echo "DKMS has lost the source of rc6 $version"; return; }
 	done
 	[[ -z $versions ]] || return
-	for folder in updates/dkms rc6-kept; do
+	for folder in "$(dkms_module_folder)" rc6-kept; do
 		! compgen -G "/lib/modules/*/$folder/rc6.ko*" >/dev/null ||
 			{ echo "DKMS has lost its entry for rc6"; return; }
 	done

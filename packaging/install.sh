@@ -36,10 +36,10 @@ require_dependencies()
 	local flavour
 
 	if has_any_headers; then
-		"$TOP/scripts/host-tools.sh" install rescue
+		need_tools install
 		return
 	fi
-	have apt-get || "$TOP/scripts/host-tools.sh" install rescue || true
+	have apt-get || need_tools install || true
 	# What follows the numbers in a release, such as arm64-16k, names its meta-package.
 	flavour=$(uname -r | sed -E 's/^[^-]*(-[0-9]+)?-//')
 	die "no kernel here has headers to build against (Debian: apt install linux-headers-$flavour)

@@ -86,7 +86,7 @@ make_layer()
 {
 	local part extra
 
-	copy_checkout "$layer/rc6"
+	"$TOP/scripts/copy-checkout.sh" "$layer/rc6"
 	install_modules
 	for part in "${parts[@]}"; do
 		"$VM/add-to-guest.sh" "$part" "$layer" "$suite" "$debian_arch"

@@ -54,12 +54,6 @@ make_scratch()
 	trap 'exit 130' INT TERM HUP
 }
 
-# copy_checkout DIR: without the history, and without what was built in it.
-copy_checkout()
-{
-	rsync -a --exclude=.git --exclude=/build --filter=':- .gitignore' "$TOP/" "$1"
-}
-
 # words FILE: the words of a list file, one a line, without its comments.
 words()
 {

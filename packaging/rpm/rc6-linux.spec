@@ -2,6 +2,7 @@
 #
 # Run "make rpm", which defines rc6_version, and for the plugin the strongswan_ macros.
 
+%bcond_without rescue
 %global debug_package %{nil}
 %global setup_dkms %{_datadir}/rc6/dkms-setup
 %global folders PREFIX=%{_prefix} BINDIR=%{_sbindir}
@@ -13,8 +14,11 @@ Summary:        RC6 block cipher for dm-crypt and IPsec
 Group:          System/Kernel
 License:        GPL-2.0-only
 Source0:        %{name}-%{version}.tar
-BuildRequires:  gcc make pkgconfig(blkid)
-BuildRequires:  pkgconfig(devmapper) pkgconfig(json-c) pkgconfig(libcrypto) pkgconfig(libcryptsetup)
+BuildRequires:  gcc make
+%if %{with rescue}
+BuildRequires:  pkgconfig(blkid) pkgconfig(devmapper) pkgconfig(json-c)
+BuildRequires:  pkgconfig(libcrypto) pkgconfig(libcryptsetup)
+%endif
 
 %description
 The RC6 block cipher for the kernel's crypto API, and its tools.
@@ -60,7 +64,9 @@ sed 's/#VERSION#/%{version}/; /^#/d' debian/rc6-dkms.preinst >refuse-checkout
 %build
 %{?set_build_flags}
 export LDFLAGS="$LDFLAGS -s"
+%if %{with rescue}
 %make_build -C tools/rescue
+%endif
 %if %{defined strongswan_version}
 %make_build -C strongswan
 %make_build -C tools/check
@@ -70,7 +76,9 @@ export LDFLAGS="$LDFLAGS -s"
 %make_install -C packaging %{folders}
 rm -r %{buildroot}%{_datadir}/initramfs-tools
 ln -sfrT %{buildroot}%{_datadir}/rc6 %{buildroot}%{_usrsrc}/rc6-%{version}/install
+%if %{with rescue}
 %make_install -C tools/rescue %{folders}
+%endif
 %if %{defined strongswan_version}
 %make_install -C strongswan PLUGINDIR=%{strongswan_plugins} PLUGINCONFDIR=%{strongswan_settings}
 %make_install -C tools/check %{folders}
@@ -101,10 +109,12 @@ make -C packaging install-xfrm-at-boot DESTDIR=%{buildroot}
 %{_sbindir}/rc6-check
 %{_mandir}/man8/rc6-check.8*
 
+%if %{with rescue}
 %files -n rc6-rescue
 %license LICENSE
 %{_sbindir}/rc6-rescue
 %{_mandir}/man8/rc6-rescue.8*
+%endif
 
 %if %{defined strongswan_version}
 %files -n strongswan-plugin-rc6

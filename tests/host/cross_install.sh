@@ -14,7 +14,7 @@ installs_for()
 
 	select_kernel "$1"
 	kernel=$("$VM/get-kernel.sh" "$1")
-	copy_checkout "$SCRATCH/rc6"
+	"$TOP/scripts/copy-checkout.sh" "$SCRATCH/rc6"
 	cross=(env KDIR="$kernel/build" "${arch_options[@]}" make -C "$SCRATCH/rc6" CONFIG_DEBUG_INFO_BTF_MODULES=)
 	assert_fails "run 'make' first" "${cross[@]}" INSTALL_MOD_PATH="$target" modules_install
 	"${cross[@]}"

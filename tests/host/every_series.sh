@@ -52,7 +52,7 @@ builds()
 	"${kmake[@]}" defconfig
 	printf 'CONFIG_%s=y\n' "${OPTIONS[@]}" >>"$1/.config"
 	"${kmake[@]}" olddefconfig modules_prepare
-	copy_checkout "rc6-$1"
+	"$TOP/scripts/copy-checkout.sh" "rc6-$1"
 	"${kmake[@]}" M="$PWD/rc6-$1" W=1 KBUILD_MODPOST_WARN=1 modules 2>&1 | tee log
 	assert_no "warnings" sed -nE '/undefined!$|unresolved symbol|Module.symvers/I !{ /warning:/I p }' log
 	assert_says ' rc6_(avx2|neon)_ctr32$' "${CROSS_TOOLS[$1]:-}nm" "rc6-$1/rc6.ko"

@@ -42,7 +42,7 @@ run_plan()
 copy_checkout()
 {
 	CHECKOUT=$(mktemp -d -p "$SCRATCH")
-	rsync -a --exclude=.git --filter=':- .gitignore' ./ "$CHECKOUT"
+	scripts/copy-checkout.sh "$CHECKOUT"
 }
 
 patterns_must_match()

@@ -113,7 +113,7 @@ fails_closed()
 	local copy
 
 	copy=$(mktemp -d -p "$SCRATCH")
-	rsync -a --exclude=.git --filter=':- .gitignore' "$TOP/" "$copy"
+	"$TOP/scripts/copy-checkout.sh" "$copy"
 	sed -i "s/^#define STAND_IN.*/#define STAND_IN $1/" "$copy/strongswan/rc6_stock_gcm.c"
 	plugin_layer "$copy" bookworm
 	in_guest bookworm "

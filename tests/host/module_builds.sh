@@ -33,7 +33,7 @@ plain_make_follows_the_kernel()
 	printf 'CONFIG_%s=y\n' 64BIT MODULES CRYPTO CRYPTO_MANAGER >"$SCRATCH/config"
 	"${kmake[@]}" KCONFIG_ALLCONFIG="$SCRATCH/config" allnoconfig
 	"${kmake[@]}" modules_prepare
-	rsync -a --exclude=.git --filter=':- .gitignore' ./ "$SCRATCH/rc6"
+	scripts/copy-checkout.sh "$SCRATCH/rc6"
 	KBUILD_MODPOST_WARN=1 make -C "$SCRATCH/rc6" KDIR="$SCRATCH/linux"
 	assert_says 'clang version 19' readelf --string-dump=.comment "$SCRATCH/rc6/rc6.ko"
 }

@@ -19,7 +19,7 @@ clone()
 	local origin
 
 	origin=$(mktemp -d -p "$SCRATCH")
-	rsync -a --exclude=.git --filter=':- .gitignore' ./ "$origin"
+	scripts/copy-checkout.sh "$origin"
 	git -C "$origin" init -q
 	git -C "$origin" add .
 	git -C "$origin" -c user.name=test -c user.email=test@localhost commit -qm test

@@ -15,8 +15,10 @@ install_packages()
 installs()
 {
 	assert_fails 'needs libcryptsetup 2.4 or later; WITH_RESCUE=no' inside make -C rc6 deb WITH_STRONGSWAN=no
+	inside apt-get purge -y libcryptsetup-dev
 	put_root_on_rc6
 	install_packages
+	assert_no "headers fetched for rc6-rescue" find "$ROOT/usr/include" -name libcryptsetup.h
 	assert_initramfs_is_current 5.10
 }
 
@@ -31,13 +33,9 @@ upgrades()
 
 boots()
 {
-	local kernel
-
-	kernel=$(release 5.10)
 	echo 'rc6-check --try module dm-crypt xfrm keyslots' >"$SCRATCH/out/more"
 	write_disk
-	run_machine "$kernel" max,-avx512f avx2 -append "${KERNEL_OPTIONS[*]}" \
-		-kernel "$ROOT/boot/vmlinuz-$kernel" -initrd "$ROOT/boot/initrd.img-$kernel"
+	boot_directly 5.10 max,-avx512f avx2
 	reported "version: 99.0" "dm-crypt and xts-rc6-avx2, both ways" \
 		"ESP and rfc4106-gcm-rc6-avx2, both ways"
 }

@@ -8,6 +8,8 @@
 . "$(dirname "$0")/../lib/system.sh"
 
 MANAGER=${1:?usage: other_packages.sh rpm|pacman}
+# With rpm, DKMS is made to think that this is Fedora, where it uses another folder.
+[[ $MANAGER != rpm ]] || DKMS_FOLDER=extra
 
 rpm_build()
 {
@@ -22,14 +24,20 @@ rpm_install()
 
 rpm_erase()
 {
-	inside "$@" rpm --erase --nodeps rc6-dkms
+	inside rpm --erase --nodeps rc6-dkms
+}
+
+rpm_names()
+{
+	inside sh -c 'rpm -qp --queryformat "%{name}\n" /srv/packages/*'
 }
 
 rpm_lints()
 {
+	rpm_build STRONGSWAN_SRC= WITH_RESCUE=no
+	assert_prints "packages without rescue" rc6-dkms rpm_names
 	rpm_build STRONGSWAN_SRC=
-	assert_prints "packages for disks" $'rc6-dkms\nrc6-rescue' \
-		inside sh -c 'rpm -qp --queryformat "%{name}\n" /srv/packages/*'
+	assert_prints "packages for disks" $'rc6-dkms\nrc6-rescue' rpm_names
 	rpm_build
 	assert_says '^strongswan = 5.9.8$' inside sh -c 'rpm -qp --requires /srv/packages/strongswan-*'
 	assert_says ' 0 errors, 0 warnings' \
@@ -55,7 +63,7 @@ pacman_install()
 
 pacman_erase()
 {
-	inside "$@" pacman --remove -dd --noconfirm rc6-dkms
+	inside pacman --remove -dd --noconfirm rc6-dkms
 }
 
 builds()
@@ -69,7 +77,8 @@ builds()
 	inside fakeroot apt-get install -y "${tools[@]}"
 	mkdir -p "$ROOT/srv/packages" "$ROOT/var/lib/pacman"
 	case $MANAGER in
-	rpm)	rpm_lints ;;
+	rpm)	rpm_lints
+		echo ID_LIKE=fedora >>"$ROOT/usr/lib/os-release" ;;
 	pacman)	pacman_build ;;
 	esac
 }
@@ -108,12 +117,20 @@ upgrades()
 	assert_initramfs_is_current "$SERIES"
 }
 
+# Users delete it by hand when DKMS complains of it.
+lose_entry()
+{
+	rm -r "$ROOT/var/lib/dkms/rc6"
+	assert_fails 'DKMS has lost its entry for rc6' as_if_booted rc6-check module
+}
+
 erases()
 {
 	keeps_module "$SERIES" assert_fails 'needs RC6 to boot, for: root' "${MANAGER}_erase"
 	inside "$MANAGER" --query rc6-dkms
 
 	: >"$ROOT/etc/crypttab"
+	[[ $MANAGER != rpm ]] || lose_entry
 	"${MANAGER}_erase"
 	case $MANAGER in
 	rpm)	inside rpm --erase rc6-rescue strongswan-plugin-rc6 ;;

@@ -9,20 +9,9 @@
 # The packages of version 1.0.0 were built from this commit.
 FIRST_RELEASE=526a5af
 
-# boot SERIES CPU BACKEND [INITRAMFS]: QEMU itself loads the kernel.
-boot()
-{
-	local kernel
-
-	kernel=$(release "$1")
-	run_machine "$kernel" "$2" "$3" -append "${KERNEL_OPTIONS[*]}" \
-		-kernel "$ROOT/boot/vmlinuz-$kernel" -initrd "${4:-$ROOT/boot/initrd.img-$kernel}"
-	reported "cannot tell what boots $kernel"
-}
-
 boot_by_serpent_keyslot()
 {
-	PASSPHRASE=$SERPENT_PASSPHRASE boot "$@"
+	PASSPHRASE=$SERPENT_PASSPHRASE boot_directly "$@"
 	reported "root: keyslot 1 uses serpent-xts-plain64"
 }
 
@@ -104,7 +93,7 @@ boots()
 	[[ $(pidof charon-systemd) != "$daemon" ]]
 	END
 	write_disk
-	boot 6.1 max,-avx512f avx2
+	boot_directly 6.1 max,-avx512f avx2
 	reported "dm-crypt and xts-rc6-avx2, both ways" "ESP and rfc4106-gcm-rc6-avx2, both ways" \
 		"rc6_xfrm is loaded, and is listed to load at boot" "charon is running with the rc6 plugin" \
 		"needs RC6 for: root" "open volumes use RC6: root" "refusing to remove" \
@@ -131,7 +120,7 @@ upgrade()
 	without_headers 6.1 inside dpkg --configure -a
 	assert_initramfs_is_current 6.12
 	write_disk
-	boot 6.12 max,-avx512f avx2
+	boot_directly 6.12 max,-avx512f avx2
 	reported "version: 99.0" "has the rc6 of an earlier version"
 }
 

@@ -92,7 +92,7 @@ checkout_is_left_alone()
 	local checkout
 
 	checkout=$SCRATCH/theirs/usr/src/rc6-$(make -s -C "$TOP/packaging" version)
-	rsync -a --mkpath --exclude=.git --filter=':- .gitignore' "$TOP/" "$checkout"
+	"$TOP/scripts/copy-checkout.sh" "$checkout"
 	ln -s packaging "$checkout/install"
 	cp -a "$SCRATCH"/{theirs,before}
 	HOME="$SCRATCH/my home" assert_fails "$checkout is where the modules' source must go" \

@@ -63,6 +63,17 @@ run_machine()
 	reported "kernel: $1" "root: rc6-xts-plain64" "driver: xts-rc6-$3" "more: 0" "rc6-check: 0"
 } 3<>"$SCRATCH/keyboard"
 
+# boot_directly SERIES CPU BACKEND [INITRAMFS]: QEMU itself loads the kernel.
+boot_directly()
+{
+	local kernel
+
+	kernel=$(release "$1")
+	run_machine "$kernel" "$2" "$3" -append "${KERNEL_OPTIONS[*]}" \
+		-kernel "$ROOT/boot/vmlinuz-$kernel" -initrd "${4:-$ROOT/boot/initrd.img-$kernel}"
+	reported "cannot tell what boots $kernel"
+}
+
 reported()
 {
 	local line

@@ -9,6 +9,7 @@
 
 DISK_UUID=726f6f74-0000-4000-8000-000000000006
 DISK_MIB=1000
+DKMS_FOLDER=updates/dkms
 declare -A FIRST_SERIES=([bullseye]=5.10 [bookworm]=6.1 [trixie]=6.12)
 
 # inside [BWRAP-OPTION]... COMMAND...: as its root, who has no power over the host.
@@ -60,7 +61,7 @@ make_system()
 	[[ $1 != trixie ]] ||
 		printf '%s\n' hostonly=no 'compress="zstd -1"' do_strip=no >"$ROOT/etc/dracut.conf.d/test.conf"
 
-	rsync -a --exclude=.git --filter=':- .gitignore' "$TOP/" "$ROOT/srv/rc6"
+	"$TOP/scripts/copy-checkout.sh" "$ROOT/srv/rc6"
 	inside sh -ec 'cd /srv/rc6; git init -q; git add .
 		git -c user.name=test -c user.email=test@localhost commit -qm test
 		git clone -q file:///srv/rc6 /root/rc6'
@@ -112,7 +113,7 @@ installed_module()
 
 assert_initramfs_is_current()
 {
-	assert_says /updates/dkms/ inside modinfo -k "$(release "$1")" -n rc6
+	assert_says "/$DKMS_FOLDER/rc6.ko" inside modinfo -k "$(release "$1")" -n rc6
 	assert_equal "rc6.ko in the initramfs of $1" "$(installed_module "$1")" "$(initramfs_module "$1")"
 }
 
@@ -138,11 +139,12 @@ without_headers()
 	mv "$link.away" "$link"
 }
 
+# RC6 is also a run level, and a protocol of remote controls.
 assert_nothing_is_left()
 {
 	assert_no "dkms status" inside dkms status
 	assert_no "files left" \
 		find "$ROOT"/{etc,usr,var/lib/dkms} -name '*rc6*' ! -name '*[ac]rc6*' ! -name rc6.d \
-		     ! -path '*/linux-headers-*'
+		     ! -path '*/include/config/ir/rc6'
 	assert_no "rc6.ko in the initramfs" initramfs_module "$SERIES"
 }
