@@ -117,20 +117,12 @@ upgrades()
 	assert_initramfs_is_current "$SERIES"
 }
 
-# Users delete it by hand when DKMS complains of it.
-lose_entry()
-{
-	rm -r "$ROOT/var/lib/dkms/rc6"
-	assert_fails 'DKMS has lost its entry for rc6' as_if_booted rc6-check module
-}
-
 erases()
 {
 	keeps_module "$SERIES" assert_fails 'needs RC6 to boot, for: root' "${MANAGER}_erase"
 	inside "$MANAGER" --query rc6-dkms
 
 	: >"$ROOT/etc/crypttab"
-	[[ $MANAGER != rpm ]] || lose_entry
 	"${MANAGER}_erase"
 	case $MANAGER in
 	rpm)	inside rpm --erase rc6-rescue strongswan-plugin-rc6 ;;
@@ -139,9 +131,22 @@ erases()
 	assert_nothing_is_left
 }
 
+# Users delete a module's entry by hand when DKMS complains of it.
+erases_without_entry()
+{
+	rm "$ROOT"/srv/packages/{rc6-rescue,strongswan}-*
+	rpm_install
+	rm -r "$ROOT/var/lib/dkms/rc6"
+	assert_fails 'DKMS has lost its entry for rc6' as_if_booted rc6-check module
+	rpm_erase
+	assert_nothing_is_left
+}
+
 start_system trixie
 step "$MANAGER: the packages build" builds
 step "$MANAGER: a checkout in the way is refused, and then they install" installs
 step "$MANAGER: an upgrade keeps the module without headers, and replaces it with them" upgrades
 step "$MANAGER: erasing is refused while root needs RC6, and then leaves nothing" erases
+[[ $MANAGER != rpm ]] ||
+	step "rpm: a deleted DKMS entry is reported, and erasing still leaves nothing" erases_without_entry
 ktap_finish
