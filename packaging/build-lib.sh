@@ -19,7 +19,7 @@ wants()
 	esac
 }
 
-# need_tools GROUP: and those for rc6-rescue, unless it is left out.
+# need_tools GROUP: get that group of host tools, and rc6-rescue's unless it is left out.
 need_tools()
 {
 	! wants RESCUE true || set -- "$1" rescue

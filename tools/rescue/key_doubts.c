@@ -28,7 +28,7 @@ static bool is_hex_of_length(const struct key_text *text, size_t i, unsigned int
 /*
  * Is word @i mistyped hex, and not prose? A long word is if it is nearly hex. A short one, such
  * as the "4g" in "1f 4g 7a", must also stand between two hex words of its own length. One such
- * neighbour is enough if its only flaw is the letter O.
+ * neighbour is enough if the word's only flaw is the letter O.
  */
 static bool is_typo(const struct key_text *text, size_t i)
 {
