@@ -4,24 +4,22 @@
 
 include $(dir $(lastword $(MAKEFILE_LIST)))sources.mk
 
-rc6_built_core := $(rc6_core)
-rc6_built_glue := $(rc6_glue)
-
 # Nothing configures us here, so build all that the kernel supports.
-ifdef CONFIG_X86_64
-rc6_built_core += $(rc6_core_gcm) $(rc6_core_x86)
-rc6_built_glue += $(rc6_glue_gcm)
-rc6_flags := $(rc6_x86_flags)
+rc6_arch := $(strip $(foreach arch,$(rc6_arches),$(if $(rc6_$(arch)_fits_kernel),$(arch))))
+rc6_flags := $(rc6_$(rc6_arch)_flags)
 asflags-y += $(rc6_flags)
-ccflags-y += $(rc6_flags) -DCONFIG_CRYPTO_RC6_X86 -DCONFIG_CRYPTO_RC6_GCM
-endif
-ifeq ($(CONFIG_ARM64)-$(CONFIG_KERNEL_MODE_NEON)-$(CONFIG_CPU_BIG_ENDIAN),y-y-)
-rc6_built_core += $(rc6_core_arm64)
-ccflags-y += -DCONFIG_CRYPTO_RC6_NEON
+ccflags-y += $(rc6_flags) $(addprefix -D,$(rc6_$(rc6_arch)_options))
+
+rc6_built_core := $(rc6_core) $(call rc6_assembly,$(rc6_arch))
+rc6_built_glue := $(rc6_glue)
+ifneq ($(filter CONFIG_CRYPTO_RC6_GCM,$(rc6_$(rc6_arch)_options)),)
+rc6_built_core += $(rc6_core_gcm)
+rc6_built_glue += $(rc6_glue_gcm)
 endif
 
 obj-m += rc6.o rc6_xfrm.o
 rc6-y := $(call rc6_objects,$(rc6_built_glue) $(rc6_built_core))
+rc6_xfrm-y := $(call rc6_objects,$(rc6_xfrm))
 
 # "make bench" sets this. rc6.ko exports nothing, so the benchmark compiles a
 # private copy of the core to time it without the crypto API.

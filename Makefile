@@ -63,7 +63,7 @@ test-all: ## the same on every kernel, CPU and compiler, and the slow tests
 series: ## write a patch series for the kernel in KERNEL_SRC= to build/series
 	@test -n "$(KERNEL_SRC)" || { echo "Set KERNEL_SRC to the kernel's source tree." >&2; exit 1; }
 	@scripts/host-tools.sh series
-	@series/write.py "$(KERNEL_SRC)" build/series
+	@patches/series/write.py "$(KERNEL_SRC)" build/series
 
 study: ## check the RC6 papers' claims here; CSV=file, ONLY=experiment
 	@study/run.sh $(if $(CSV),-c "$(CSV)") $(ONLY)

@@ -5,11 +5,11 @@
 # In each round, every contestant has that many turns. The samples go to DIR.
 
 set -eu -o pipefail
-TEST_LIB=$(dirname "${BASH_SOURCE[0]}")/../tests/lib
-# shellcheck source=tests/lib/ktap.sh
-. "$TEST_LIB/ktap.sh"
-# shellcheck source=tests/lib/drivers.sh
-. "$TEST_LIB/drivers.sh"
+TOP=$(dirname "${BASH_SOURCE[0]}")/..
+# shellcheck source=scripts/rig/scratch.sh
+. "$TOP/scripts/rig/scratch.sh"
+# shellcheck source=tools/check/proc-crypto.sh
+. "$TOP/tools/check/proc-crypto.sh"
 
 # shellcheck disable=SC2034
 rounds=$1 turns=$2 samples=$3/samples.csv
@@ -19,8 +19,9 @@ progress()
 	echo "==> $*" >&2
 }
 
-# driver_gained TABLE ALGORITHMS: of the drivers whose algorithm matches, and that have
-# more users than in TABLE, the outermost.
+# driver_gained TABLE ALGORITHMS: print the driver that has gained a user since crypto_drivers
+# printed TABLE, and whose algorithm matches the pattern. A template and the driver that it wraps
+# both gain one, so take the longest name, which is the template's.
 driver_gained()
 {
 	crypto_drivers | ALGORITHMS=$2 awk 'NR == FNR { before[$2] = $4; next }
@@ -34,7 +35,7 @@ start_measuring()
 {
 	local module
 
-	ktap_start >/dev/null
+	start_with_scratch
 	for module; do
 		modprobe -q "$module" || true
 	done

@@ -15,7 +15,7 @@ selftests=$tree/tools/testing/selftests
 
 # Updating deletes files, so a folder that exists must be an earlier graft. A checkout of
 # this project has the same files, but it alone has dkms.conf, and "lib" as a link.
-[[ ! -e $tree/crypto/rc6 || ( -f $tree/crypto/rc6/rc6_main.c && ! -e $tree/crypto/rc6/dkms.conf ) ]] ||
+[[ ! -e $tree/crypto/rc6 || ( -f $tree/crypto/rc6/rc6_generic.c && ! -e $tree/crypto/rc6/dkms.conf ) ]] ||
 	die "$tree/crypto/rc6 was not made by this script; move it away"
 [[ ! -e $selftests/rc6 || ( -f $selftests/rc6/dm_crypt.sh && ! -L $selftests/rc6/lib ) ]] ||
 	die "$selftests/rc6 was not made by this script; move it away"
@@ -27,7 +27,6 @@ copy()
 	printf '/%s\n' "${@:3}" |
 		rsync --recursive --copy-links --checksum --perms --prune-empty-dirs --delete \
 		      --exclude='*.mod.c' --filter={'risk *.[chS]','risk *.sh','risk volumes/*'} \
-		      --filter={'risk Kbuild','risk sources.mk'} \
 		      --include-from=- --include='*/' --exclude='*' "$1/" "$2"
 }
 
@@ -37,31 +36,42 @@ sources()
 	make -s -C "$TOP" -f sources.mk --eval "answer: ; @:\$(info $1)" answer
 }
 
-# objects VARIABLE LIST...: makefile lines that add the objects of those lists of sources.mk.
+# objects VARIABLE FILES: makefile lines that add the objects of FILES, an expression for sources.mk.
 objects()
 {
-	local list
+	sources "\$(call rc6_objects,$2)" | xargs printf "$1 += %s\n"
+}
 
-	for list in "${@:2}"; do
-		sources "\$(call rc6_objects,\$($list))" | xargs printf "$1 += %s\n"
-	done
+# shellcheck disable=SC2016
+print_arch_paragraph()
+{
+	local option flags
+
+	option=$(sources "\$(firstword \$(rc6_$1_options))")
+	flags=$(sources "\$(value rc6_$1_flags)")
+	echo
+	objects "rc6-\$($option)" "\$(call rc6_assembly,$1)"
+	[[ -n $flags ]] || return 0
+	echo "ifdef $option"
+	sed 's/^ */rc6_flags := /; s/) \$(call/) \\\n\t     $(call/' <<<"$flags"
+	printf '%s\n' {cc,as}'flags-y += $(rc6_flags)' endif
 }
 
 # "make series" leaves out each paragraph until the patch that adds its option.
 # shellcheck disable=SC2016
 print_makefile()
 {
+	local arch
+
 	printf '%s\n' '# SPDX-License-Identifier: GPL-2.0' '' 'obj-$(CONFIG_CRYPTO_RC6) += rc6.o'
-	objects rc6-y rc6_glue rc6_core
+	objects rc6-y '$(rc6_glue) $(rc6_core)'
 	echo
-	objects 'rc6-$(CONFIG_CRYPTO_RC6_X86)' rc6_core_x86
-	objects 'rc6-$(CONFIG_CRYPTO_RC6_GCM)' rc6_glue_gcm rc6_core_gcm
-	echo 'ifdef CONFIG_CRYPTO_RC6_X86'
-	sources '$(value rc6_x86_flags)' | sed 's/^ */rc6_flags := /; s/) \$(call/) \\\n\t     $(call/'
-	printf '%s\n' {cc,as}'flags-y += $(rc6_flags)' endif ''
-	objects 'rc6-$(CONFIG_CRYPTO_RC6_NEON)' rc6_core_arm64
+	objects 'rc6-$(CONFIG_CRYPTO_RC6_GCM)' '$(rc6_glue_gcm) $(rc6_core_gcm)'
+	for arch in $(sources '$(rc6_arches)'); do
+		print_arch_paragraph "$arch"
+	done
 	printf '%s\n' '' 'obj-$(CONFIG_CRYPTO_RC6_KUNIT_TEST) += tests/kunit/rc6_kunit.o'
-	objects tests/kunit/rc6_kunit-y rc6_kunit
+	objects tests/kunit/rc6_kunit-y '$(rc6_kunit)'
 	sed -n '/^# The model is not/,$p' "$TOP/Kbuild"
 }
 
@@ -73,7 +83,7 @@ add_line()
 }
 
 # In a tree, patches/linux-xfrm-rc6.patch does the job of rc6_xfrm.
-mapfile -t files < <(make -s -C "$TOP" -f sources.mk list | grep -vxE 'Kbuild|sources.mk|rc6_xfrm.c')
+mapfile -t files < <(make -s -C "$TOP" -f sources.mk list | grep -vE '^Kbuild$|\.mk$|^xfrm/')
 copy "$TOP" "$tree/crypto/rc6" "${files[@]}" Kconfig .kunitconfig 'tests/kunit/*.[ch]'
 makefile=$(print_makefile)
 cmp -s - "$tree/crypto/rc6/Makefile" <<<"$makefile" || echo "$makefile" >"$tree/crypto/rc6/Makefile"
@@ -82,7 +92,7 @@ cmp -s - "$tree/crypto/rc6/Makefile" <<<"$makefile" || echo "$makefile" >"$tree/
 copy "$TOP/tests/selftests" "$selftests/rc6" Makefile config settings .gitignore 'examples/*' \
 	{dm_crypt,dm_modes,every_length,luks,module,reencrypt,reload,stress,templates}.sh \
 	{strongswan,strongswan_safety,xfrm}.sh \
-	lib/{assert,charon,disks,drivers,esp,ipsec,ktap,proc-crypto}.sh \
+	lib/{assert,charon,disks,drivers,esp,ipsec,ktap,proc-crypto,scratch}.sh \
 	lib/{cycle_module,decrypt_sectors,esp_decrypt,make_vectors,run_vectors}.c \
 	lib/{seeded_bytes,watch_ymm,wire}.c lib/{hex,'oracle*',random,sha256,vector}.h
 

@@ -13,5 +13,5 @@ make_scratch
 "$TOP/scripts/vm/add-to-guest.sh" helpers "$scratch"
 "$scratch/usr/local/bin/known_answers" selftest >"$scratch/selftest"
 "$scratch/usr/local/bin/known_answers" kunit >"$scratch/kunit"
-install -D -m 644 "$scratch/selftest" "$dir/rc6_selftest_answers.h"
+install -D -m 644 "$scratch/selftest" "$dir/glue/rc6_selftest_answers.h"
 install -D -m 644 "$scratch/kunit" "$dir/tests/kunit/library_answers.h"

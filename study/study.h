@@ -7,8 +7,8 @@
 #include <tomcrypt.h>
 
 #include "rc6_modes.h"
-#include "tests/lib/model.h"
-#include "tests/lib/random.h"
+#include "model.h"
+#include "random.h"
 
 #define COUNT(array)	((int)(sizeof(array) / sizeof(*(array))))
 #define BLOCK_BITS	(8 * RC6_BLOCK_SIZE)

@@ -9,7 +9,7 @@ RC6_TOP := $(dir $(lastword $(MAKEFILE_LIST)))..
 include $(RC6_TOP)/sources.mk
 
 RC6_LIB := $(O)/librc6.a
-RC6_CPPFLAGS := -I$(RC6_TOP) -I$(RC6_TOP)/user
+RC6_CPPFLAGS := -I$(RC6_TOP) -I$(RC6_TOP)/modes -I$(RC6_TOP)/user
 RC6_HEADERS := $(addprefix $(RC6_TOP)/,$(rc6_headers)) \
 	$(wildcard $(RC6_TOP)/user/*.h $(RC6_TOP)/user/linux/*)
 
@@ -18,20 +18,17 @@ CFLAGS ?= -O2 -g
 RC6_CFLAGS := -std=gnu11 -Wall -Wextra -Wno-unused-parameter -fno-strict-aliasing -fPIC \
 	-fvisibility=hidden
 
-RC6_SOURCES := $(rc6_core) $(rc6_core_gcm)
-RC6_MACHINE := $(shell $(CC) -dumpmachine)
-ifneq ($(filter aarch64-%,$(RC6_MACHINE)),)
-RC6_SOURCES += $(rc6_core_arm64)
-RC6_CFLAGS += -mgeneral-regs-only
-else ifneq ($(filter x86_64-%,$(RC6_MACHINE)),)
-RC6_SOURCES += $(rc6_core_x86)
-RC6_CFLAGS += -mno-sse -mno-mmx
 # These two are as in the kernel's makefiles.
 comma := ,
 as-instr = $(shell echo '$(1)' | $(CC) $(ASFLAGS) -c -x assembler -o /dev/null - 2>/dev/null && \
 	echo $(2))
-RC6_CPPFLAGS += $(rc6_x86_flags)
-endif
+
+RC6_MACHINE := $(shell $(CC) -dumpmachine)
+RC6_ARCH := $(strip $(foreach arch,$(rc6_arches), \
+	$(if $(filter $(rc6_$(arch)_machine)-%,$(RC6_MACHINE)),$(arch))))
+RC6_SOURCES := $(rc6_core) $(rc6_core_gcm) $(call rc6_assembly,$(RC6_ARCH))
+RC6_CFLAGS += $(rc6_$(RC6_ARCH)_scalar_flags)
+RC6_CPPFLAGS += $(rc6_$(RC6_ARCH)_flags)
 
 rc6_saved_goal := $(.DEFAULT_GOAL)
 

@@ -12,8 +12,8 @@
 
 # shellcheck source=bench/measure-lib.sh
 . "$(dirname "$0")/../measure-lib.sh"
-# shellcheck source=tests/lib/ipsec.sh
-. "$TEST_LIB/ipsec.sh"
+# shellcheck source=scripts/rig/ipsec.sh
+. "$TOP/scripts/rig/ipsec.sh"
 
 helpers=$3
 

@@ -15,7 +15,7 @@ kernel=${READY_KERNEL:-$("$VM/get-kernel.sh" "$choice")}
 dir=$WORK/modules/$kernel_id${1:+-$(cksum <<<"$*" | cut -d' ' -f1)}
 
 lock "$dir"
-copied=$(rsync -rcmi --exclude=.git --include='*/' --include='*.[chS]' --include={Kbuild,sources.mk} \
+copied=$(rsync -rcmi --exclude=.git --include='*/' --include='*.[chS]' --include={Kbuild,'*.mk'} \
 	--exclude='*' "$TOP/" "$dir/")
 # Every boot comes here, and the kernel's make takes a while to find nothing to do.
 input=$(cat "$kernel"/{release,.made-from})

@@ -86,7 +86,7 @@ wrong_output_stops_it()
 {
 	mkdir "$SCRATCH/faulty"
 	make -s -f sources.mk list | xargs cp -r --parents -t "$SCRATCH/faulty" user bench
-	sed -i 's/0x87 &/0x86 \&/' "$SCRATCH/faulty/rc6_modes.c"
+	sed -i 's/0x87 &/0x86 \&/' "$SCRATCH/faulty/modes/rc6_modes.c"
 	make -s -C "$SCRATCH/faulty/bench/user" O="$SCRATCH/faulty/out"
 	assert_fails 'rc6-generic gave a wrong result .* in xts' "$SCRATCH/faulty/out/bench" 1
 }

@@ -201,7 +201,7 @@ answers_are_current()
 	local file
 
 	scripts/known-answers.sh "$SCRATCH"
-	for file in rc6_selftest_answers.h tests/kunit/library_answers.h; do
+	for file in glue/rc6_selftest_answers.h tests/kunit/library_answers.h; do
 		diff -u "$file" "$SCRATCH/$file" || fail "run scripts/known-answers.sh"
 	done
 }

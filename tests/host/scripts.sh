@@ -198,12 +198,12 @@ graft_removes_old_files()
 
 	mkdir -p "$tree/crypto/rc6/rc6-asm/x86" "$selftests"
 	echo 'config CRYPTO_SEED' >"$tree/crypto/Kconfig"
-	touch "$tree"/crypto/{api.c,rc6/rc6_main.{c,o,mod.c},rc6/{Kbuild,rc6_xfrm.c,rc6-asm/x86/old.S}} "$selftests/lib.mk"
+	touch "$tree"/crypto/{api.c,rc6/rc6_generic.{c,o,mod.c},rc6/{rc6_main.c,rc6-asm/x86/old.S}} "$selftests/lib.mk"
 	echo '# SPDX' >"$tree/crypto/Makefile"
 	echo 'TARGETS += rseq' >"$selftests/Makefile"
 	env -u HOME scripts/graft.sh "$tree"
-	ls "$tree"/crypto/rc6/rc6_main.{c,o,mod.c}
-	assert_no "old files" find "$tree" -name old.S -o -name Kbuild -o -name rc6_xfrm.c
+	ls "$tree"/crypto/rc6/rc6_generic.{c,o,mod.c}
+	assert_no "old files" find "$tree" -name old.S -o -path '*/rc6/rc6_main.c'
 
 	rm -r "$tree/crypto/rc6"
 	clone "$tree/crypto/rc6"

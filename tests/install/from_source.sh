@@ -114,10 +114,10 @@ headers_come_late()
 
 failed_build_keeps_the_module()
 {
-	echo '#error on purpose' >>"$ROOT/root/rc6/rc6_main.c"
+	echo '#error on purpose' >>"$ROOT/root/rc6/glue/rc6_main.c"
 	keeps_module 6.1 assert_fails 'Bad return status for module build' \
 		inside make -C rc6 install WITH_STRONGSWAN=no
-	inside git -C rc6 checkout rc6_main.c
+	inside git -C rc6 checkout glue/rc6_main.c
 }
 
 upgrades()

@@ -4,7 +4,7 @@
 #include <linux/cacheflush.h>
 #include <linux/mm.h>
 
-#include "../../rc6_ghash.h"
+#include "../../modes/rc6_ghash.h"
 #include "rig.h"
 
 #define MAX_CONTEXT_PER_KEY	255

@@ -5,7 +5,7 @@
 
 #include <linux/bits.h>
 
-#include "../../rc6_backends.h"
+#include "../../modes/rc6_backends.h"
 #include "model.h"
 
 #define MIN_KEY		16

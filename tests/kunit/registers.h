@@ -3,7 +3,7 @@
 #ifndef _RC6_KUNIT_REGISTERS_H
 #define _RC6_KUNIT_REGISTERS_H
 
-#include "../../rc6_backends.h"
+#include "../../modes/rc6_backends.h"
 
 /* AVX-512 has this many registers. On a lesser CPU, the rest is left as zeros. */
 #define VECTOR_COUNT	32

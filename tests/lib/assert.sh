@@ -1,18 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 #
-# The ways for a test of ktap.sh to end early: failing, skipping and asserting.
+# The ways for a test of ktap.sh to end early: skipping and asserting.
 
 skip()
 {
 	echo "$*" >"$SCRATCH/skipped"
 	exit "$KSFT_SKIP"
-}
-
-fail()
-{
-	echo "$*" >&2
-	exit "$KSFT_FAIL"
 }
 
 # assert_equal WHAT EXPECTED ACTUAL

@@ -7,7 +7,7 @@
 . "$(dirname "${BASH_SOURCE[0]}")/ktap.sh"
 # shellcheck source=tests/lib/drivers.sh
 . "$(dirname "${BASH_SOURCE[0]}")/drivers.sh"
-# shellcheck source=tests/lib/ipsec.sh
+# shellcheck source=scripts/rig/ipsec.sh
 . "$(dirname "${BASH_SOURCE[0]}")/ipsec.sh"
 
 declare -gA XFRM_NAME=([cbc]='cbc(rc6)' [ctr]='rfc3686(ctr(rc6))' [gcm]='rfc4106(gcm(rc6))')

@@ -15,39 +15,17 @@
 KSFT_FAIL=1
 KSFT_SKIP=4
 
+# shellcheck source=scripts/rig/scratch.sh
+. "$(dirname "${BASH_SOURCE[0]}")/scratch.sh"
 # shellcheck source=tests/lib/assert.sh
 . "$(dirname "${BASH_SOURCE[0]}")/assert.sh"
 
 # The selftests' makefile puts the helper programs beside the scripts.
 HERE=$(realpath "$(dirname -- "$0")")
-PATH=$HERE:$PATH:/usr/sbin:/sbin
+PATH=$HERE:$PATH
 ktap_count=0
 ktap_failures=0
 declare -gA ktap_matches=()
-deferred=()
-
-# defer COMMAND...: run it when this test or script ends, last deferred first.
-defer()
-{
-	deferred=("$(printf '%q ' "$@")" "${deferred[@]}")
-}
-
-run_deferred()
-{
-	local command
-
-	set +e
-	for command in "${deferred[@]}"; do
-		eval "$command"
-	done
-}
-
-clean_up_on_exit()
-{
-	deferred=()
-	trap run_deferred EXIT
-	trap 'exit 130' INT TERM HUP
-}
 
 # Also makes $SCRATCH, a folder that is removed at the end.
 ktap_start()
@@ -59,9 +37,7 @@ ktap_start()
 	done
 	echo "KTAP version 1"
 	echo "# script: ${0##*/}"
-	clean_up_on_exit
-	SCRATCH=$(mktemp -d)
-	defer rm -rf "$SCRATCH"
+	start_with_scratch
 	echo "${RC6_SEED:-1998}" >"$SCRATCH/seed"
 }
 

@@ -94,7 +94,7 @@ release()
 make_newer_version()
 {
 	sed -i 's/^PACKAGE_VERSION=.*/PACKAGE_VERSION="99.0"/' "$ROOT/root/rc6/dkms.conf"
-	echo 'MODULE_VERSION("99.0");' >>"$ROOT/root/rc6/rc6_main.c"
+	echo 'MODULE_VERSION("99.0");' >>"$ROOT/root/rc6/glue/rc6_main.c"
 }
 
 # initramfs_module SERIES: the checksum of rc6.ko in that initramfs, or nothing.

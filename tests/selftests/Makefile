@@ -2,12 +2,12 @@
 #
 # Works by itself, and among the selftests of a kernel tree.
 #
-# Every script here is a test. Each C file in lib, but for any model.c, is
-# a helper program. Those are static, so that they run on any system.
+# Every script here is a test. Each C file in lib is a helper program.
+# Those are static, so that they run on any system.
 
 TEST_PROGS := $(sort $(wildcard *.sh))
 TEST_FILES := examples lib $(wildcard volumes)
-TEST_GEN_FILES := $(filter-out model,$(basename $(notdir $(wildcard lib/*.c))))
+TEST_GEN_FILES := $(basename $(notdir $(wildcard lib/*.c)))
 LOCAL_HDRS := $(wildcard lib/*.h)
 
 vpath %.c lib

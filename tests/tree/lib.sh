@@ -100,7 +100,7 @@ make_series()
 		tree_git tag pristine
 	fi
 	touch "$SCRATCH/before"
-	"$TOP/series/write.py" "$dir/source" "$SCRATCH/series"
+	"$TOP/patches/series/write.py" "$dir/source" "$SCRATCH/series"
 	[[ -z $(find . -newer "$SCRATCH/before") ]] || die "making the series changed the tree"
 
 	git apply --numstat "$SCRATCH"/series/000[1-9]* | while read -r _ _ file; do

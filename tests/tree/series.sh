@@ -43,7 +43,7 @@ fuzzer_finds_a_truncated_key()
 	assert_equal drivers "$drivers" "$(wc -w <<<"$names")"
 	defer tree_git checkout -q crypto/rc6
 	sed -i -E 's/(rc6_(expand|gcm_set)_key\(.*, len( \/ 2)?)\)/\1 \& ~7)/' \
-		crypto/rc6/rc6_{skcipher,aead}.c
+		crypto/rc6/glue/rc6_{skcipher,aead}.c
 	kunit run --qemu_args="-cpu $cpu" "$FUZZ" --kernel_args=kunit.autorun=1 rc6_api || true
 	for driver in $names; do
 		grep -E "alg: (skcipher|aead): $driver .*failed.* on test vector \"random" "$console"

@@ -8,13 +8,13 @@ HEADERS := $(wildcard *.h ../lib/*.h)
 LINK = $(CC) $(RC6_CPPFLAGS) -I../lib -D_GNU_SOURCE -Wall -Wextra -Wno-unused-parameter \
 	$(CFLAGS) $(LDFLAGS) -o $@ $(filter %.c %.a,$^)
 
-$(O)/vectors: vectors.c modes.c ../lib/model.c $(HEADERS) $(RC6_LIB)
+$(O)/vectors: vectors.c modes.c ../../study/model.c $(HEADERS) $(RC6_LIB)
 	$(LINK)
 
 $(O)/constant-time: constant-time.c $(HEADERS) $(RC6_LIB)
 	$(LINK)
 
-$(O)/model-test: model-test.c ../lib/model.c $(HEADERS)
+$(O)/model-test: model-test.c ../../study/model.c $(HEADERS)
 	$(LINK)
 
 $(O)/make_vectors: ../lib/make_vectors.c $(HEADERS)

@@ -7,7 +7,7 @@
  */
 
 #include "ktap.h"
-#include "model.h"
+#include "study/model.h"
 #include "random.h"
 #include "vector.h"
 

@@ -8,7 +8,7 @@
 #include <sys/mman.h>
 
 #include "ktap.h"
-#include "model.h"
+#include "study/model.h"
 #include "modes.h"
 
 /* Also a multiple of any page size. */

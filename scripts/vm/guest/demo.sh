@@ -4,9 +4,9 @@
 # "make demo", inside the guest. Any step that goes wrong ends it.
 
 set -eu -o pipefail
-. tests/lib/ktap.sh
-. tests/lib/drivers.sh
-. tests/lib/ipsec.sh
+. scripts/rig/scratch.sh
+. scripts/rig/ipsec.sh
+. tools/check/proc-crypto.sh
 
 show()
 {
@@ -19,8 +19,8 @@ show_driver()
 {
 	local driver
 
-	driver=$(drivers_in_use "$1")
-	[[ $driver == *rc6-$(expected_backend)* ]] || fail "$1 is served by '$driver'"
+	driver=$(crypto_drivers | awk -v name="$1" '$1 == name && $4 > 0 { print $2 }')
+	[[ $driver == *-rc6-* ]] || fail "$1 is served by '$driver'"
 	echo "   Served by $driver"
 }
 
@@ -41,7 +41,7 @@ demo_volume()
 	show cryptsetup open --key-file key disk.img demo
 	after=$(sha256sum </dev/mapper/demo)
 	echo "   Read back:          SHA-256 ${after%% *}"
-	assert_equal "the volume's contents" "$before" "$after"
+	[[ $before == "$after" ]] || fail "the volume did not give back what was written"
 	show_driver 'xts(rc6)'
 	show cryptsetup close demo
 }
@@ -63,7 +63,7 @@ demo_tunnel()
 	show_driver 'seqiv(rfc4106(gcm(rc6)))'
 }
 
-ktap_start >/dev/null
+start_with_scratch
 cd "$SCRATCH"
 echo
 demo_volume

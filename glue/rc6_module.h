@@ -3,7 +3,7 @@
 #ifndef _RC6_MODULE_H
 #define _RC6_MODULE_H
 
-#include "rc6_backends.h"
+#include "../modes/rc6_backends.h"
 
 /*
  * The kernel can build each of our modes from a template, and such an instance

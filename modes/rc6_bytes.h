@@ -3,7 +3,7 @@
 #ifndef _RC6_BYTES_H
 #define _RC6_BYTES_H
 
-#include "rc6.h"
+#include "../rc6.h"
 
 static __always_inline void xor_block(u8 *dst, const u8 *a, const u8 *b)
 {

@@ -19,7 +19,8 @@ from pathlib import Path
 import testmgr
 
 HERE = Path(__file__).resolve().parent
-XFRM_PATCH = HERE.parent / "patches/linux-xfrm-rc6.patch"
+TOP = HERE.parent.parent
+XFRM_PATCH = TOP / "patches/linux-xfrm-rc6.patch"
 # Those that change, those by which graft.sh knows a kernel, and the kernel's unifdef.
 TREE_FILES = [
     "crypto/Kconfig",
@@ -66,7 +67,7 @@ def copy_tree_files(tree: Path) -> None:
 
 
 def add_everything(tools: Path) -> None:
-    run(HERE.parent / "scripts/graft.sh", ".")
+    run(TOP / "scripts/graft.sh", ".")
     run("git", "apply", XFRM_PATCH)
     run("cc", "-o", tools / "vectors", HERE / "testmgr_vectors.c", "-ltomcrypt")
     testmgr.add_rc6(Path("crypto"), run(tools / "vectors"))

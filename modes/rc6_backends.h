@@ -3,7 +3,7 @@
 #ifndef _RC6_BACKENDS_H
 #define _RC6_BACKENDS_H
 
-#include "rc6.h"
+#include "../rc6.h"
 
 enum rc6_backend { RC6_GENERIC, RC6_AVX2, RC6_AVX512, RC6_NEON, RC6_BACKEND_COUNT };
 
@@ -30,7 +30,7 @@ static inline const struct rc6_backend_info *rc6_backend_info(enum rc6_backend b
 /* This is below AVX2's, so such drivers serve only when asked for by name. */
 #define RC6_PRIORITY_AVOIDED	300
 
-#include "rc6-asm/arch.h"
+#include "../rc6-asm/arch.h"
 
 /* Whether this build has the back end, and this CPU can run it. */
 static inline bool rc6_backend_usable(enum rc6_backend backend)

@@ -16,8 +16,8 @@
 #include <linux/printk.h>
 #include <linux/slab.h>
 
-#include "rc6_gcm.h"
-#include "rc6_modes.h"
+#include "../modes/rc6_gcm.h"
+#include "../modes/rc6_modes.h"
 #include "rc6_module.h"
 #include "rc6_selftest_answers.h"
 

@@ -7,7 +7,7 @@
 #include <linux/fips.h>
 #include <linux/module.h>
 
-#include "compat.h"
+#include "../compat.h"
 #include "rc6_module.h"
 
 /*

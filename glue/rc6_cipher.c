@@ -3,7 +3,7 @@
 
 #include <linux/module.h>
 
-#include "rc6.h"
+#include "../rc6.h"
 #include "rc6_module.h"
 
 static int rc6_cipher_setkey(struct crypto_tfm *tfm, const u8 *raw, unsigned int len)

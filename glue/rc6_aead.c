@@ -14,7 +14,7 @@
 #include <crypto/scatterwalk.h>
 #include <linux/module.h>
 
-#include "rc6_gcm.h"
+#include "../modes/rc6_gcm.h"
 #include "rc6_module.h"
 
 #define RFC4106_SALT_SIZE	(RC6_GCM_IV_SIZE - GCM_RFC4106_IV_SIZE)

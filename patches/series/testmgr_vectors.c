@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Print RC6's part of the kernel's crypto/testmgr.h, with libtomcrypt's answers. */
 
-#include "../tests/lib/oracle.h"
-#include "../tests/lib/random.h"
+#include "../../tests/lib/oracle.h"
+#include "../../user/random.h"
 
 #define COUNT(array)	(sizeof(array) / sizeof(*(array)))
 #define BYTES_A_LINE	16

@@ -10,7 +10,7 @@
 #include <linux/highmem.h>
 #include <linux/module.h>
 
-#include "rc6_modes.h"
+#include "../modes/rc6_modes.h"
 #include "rc6_module.h"
 
 struct rc6_xts_ctx {

@@ -1,0 +1,1 @@
+../../scripts/rig/scratch.sh
