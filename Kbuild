@@ -21,6 +21,15 @@ obj-m += rc6.o rc6_xfrm.o
 rc6-y := $(call rc6_objects,$(rc6_built_glue) $(rc6_built_core))
 rc6_xfrm-y := $(call rc6_objects,$(rc6_xfrm))
 
+# A checkout works its version out. The copy that DKMS builds has the result in dkms.conf.
+ifndef RC6_VERSION
+RC6_VERSION := $(shell $(or $(wildcard $(rc6_source_dir)scripts/version.sh), \
+	sed -n 's/^PACKAGE_VERSION="\(.*\)"/\1/p' $(wildcard $(rc6_source_dir)dkms.conf) /dev/null))
+endif
+# Only these two files are compiled again when the version changes.
+CFLAGS_glue/rc6_main.o += -DRC6_VERSION='"$(RC6_VERSION)"'
+CFLAGS_xfrm/rc6_xfrm.o += -DRC6_VERSION='"$(RC6_VERSION)"'
+
 # "make bench" sets this. rc6.ko exports nothing, so the benchmark compiles a
 # private copy of the core to time it without the crypto API.
 ifdef RC6_BENCH

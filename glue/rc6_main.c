@@ -63,6 +63,9 @@ module_exit(rc6_exit);
 
 MODULE_DESCRIPTION("RC6 block cipher and its modes");
 MODULE_LICENSE("GPL");
+#ifdef RC6_VERSION
+MODULE_VERSION(RC6_VERSION);
+#endif
 
 /*
  * One module answers to every name: once the kernel has built a mode from a

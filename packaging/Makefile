@@ -5,7 +5,8 @@
 
 PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/sbin
-VERSION := $(shell sed -n 's/^PACKAGE_VERSION="\(.*\)"/\1/p' ../dkms.conf)
+VERSION := $(shell ../scripts/version.sh)
+$(if $(VERSION),,$(error Cannot tell the version of this tree))
 
 SHARE := $(PREFIX)/share/rc6
 CHECK := $(BINDIR)/rc6-check
@@ -21,19 +22,17 @@ MKINITCPIO_DROP_IN := /etc/mkinitcpio.conf.d/zz-rc6.conf
 DKMS_OVERRIDE := /usr/share/dkms/modules_to_force_install/rc6
 XFRM_AT_BOOT := /usr/lib/modules-load.d/rc6_xfrm.conf
 
-MODULE_SOURCES := dkms.conf $(shell $(MAKE) -s --no-print-directory -f ../sources.mk list)
+MODULE_SOURCES := $(shell $(MAKE) -s --no-print-directory -f ../sources.mk list)
 LIBRARIES := lib.sh boot-devices.sh boot-loaders.sh dkms-entries.sh initramfs.sh obstacles.sh \
 	volumes.sh $(wildcard ../tools/check/*.sh)
 PROGRAMS := dkms-setup initramfs-modules may-remove refresh-initramfs ../tools/check/exchange-esp.pl
 
-# $(call install_script,FILE,PATH) also points the script at our files under PREFIX.
-install_script = sed -E 's,/usr/((share|libexec)/rc6),$(PREFIX)/\1,' $(1) | \
+# $(call install_script,FILE,PATH) also points the script at our files under PREFIX,
+# and fills in the version.
+install_script = sed -E 's,/usr/((share|libexec)/rc6),$(PREFIX)/\1,; s/@VERSION@/$(VERSION)/' $(1) | \
 	install -D /dev/stdin "$(DESTDIR)$(2)"
 
-.PHONY: version install install-mkinitcpio install-xfrm-at-boot uninstall
-
-version:
-	@echo $(VERSION)
+.PHONY: install install-mkinitcpio install-xfrm-at-boot uninstall
 
 # The link marks the folder as ours, so it comes first, in case this is interrupted.
 install:
@@ -42,6 +41,8 @@ install:
 	for file in $(MODULE_SOURCES); do \
 		install -D -m 644 ../$$file "$(DESTDIR)$(SOURCE)/$$file" || exit; \
 	done
+	sed '/^PACKAGE_VERSION=/ s/=.*/="$(VERSION)"/' ../dkms.conf | \
+		install -m 644 /dev/stdin "$(DESTDIR)$(SOURCE)/dkms.conf"
 	echo rc6_version-override | install -D -m 644 /dev/stdin "$(DESTDIR)$(DKMS_OVERRIDE)"
 	install -D -m 644 -t "$(DESTDIR)$(SHARE)" $(LIBRARIES)
 	install -t "$(DESTDIR)$(SHARE)" $(PROGRAMS)

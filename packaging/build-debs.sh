@@ -7,19 +7,20 @@
 . "$(dirname "$0")/build-lib.sh"
 
 out=$TOP/build/deb
-version=$(make -s -C "$TOP/packaging" version)
 
 changelog()
 {
 	cat <<-END
-	rc6-linux ($version) unstable; urgency=medium
+	rc6-linux ($RC6_VERSION) unstable; urgency=medium
 
-	  * Version $version. The git history lists the changes.
+	  * CHANGELOG.md lists the changes, and the steps to take on upgrading.
 
-	 -- $(maintainer)  $(date -uRd "@$(release_time)")
+	 -- $(maintainer)  $(changelog_date --rfc-email)
 	END
 }
 
+# If this build fails, no earlier packages must be left to install in its place.
+rm -rf "$out"
 need_tools deb
 profiles=()
 wants RESCUE true || profiles+=(pkg.rc6-linux.norescue)
@@ -32,8 +33,7 @@ else
 	profiles+=(pkg.rc6-linux.nostrongswan)
 fi
 
-say "Building the packages of version $version"
-rm -rf "$out"
+say "Building the packages of version $RC6_VERSION"
 mkdir -p "$out"
 "$TOP/scripts/copy-checkout.sh" "$out/source"
 changelog >"$out/source/debian/changelog"

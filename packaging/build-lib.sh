@@ -6,6 +6,10 @@
 # shellcheck source=scripts/lib.sh
 . "$(dirname "${BASH_SOURCE[0]}")/../scripts/lib.sh"
 
+# The version is found once, so that every part of a build gets the same.
+RC6_VERSION=$("$TOP/scripts/version.sh")
+export RC6_VERSION
+
 # wants PART COMMAND...: that decides, unless the variable WITH_PART does.
 wants()
 {
@@ -26,10 +30,15 @@ need_tools()
 	"$TOP/scripts/host-tools.sh" "$@"
 }
 
-# The changelogs are generated from these two, because the version is kept in dkms.conf alone.
-release_time()
+# changelog_date DATE-OPTION: the last time in the version, so that a tree always gives the same.
+changelog_date()
 {
-	echo "${SOURCE_DATE_EPOCH:-$(git -C "$TOP" log -1 --format=%ct 2>/dev/null || date +%s)}"
+	local time=now
+
+	[[ ! $RC6_VERSION =~ .*([0-9]{8})\.([0-9]{2})([0-9]{2})([0-9]{2}) ]] ||
+		printf -v time '%s %s:%s:%s' "${BASH_REMATCH[@]:1}"
+	[[ -z ${SOURCE_DATE_EPOCH:-} ]] || time=@$SOURCE_DATE_EPOCH
+	LC_ALL=C date -ud "$time" "$1"
 }
 
 maintainer()

@@ -7,12 +7,13 @@
 . "$(dirname "$0")/build-lib.sh"
 
 out=$TOP/build/rpm
-version=$(make -s -C "$TOP/packaging" version)
 
+# If this build fails, no earlier packages must be left to install in its place.
+rm -rf "$out"
 need_tools rpm
 make_scratch
 # The tools were looked for above, and on Debian rpm's database would know none of them.
-options=(-bb --nodeps --define "_topdir $scratch" --define "rc6_version $version"
+options=(-bb --nodeps --define "_topdir $scratch" --define "rc6_version $RC6_VERSION"
 	 --define "packager $(maintainer)")
 wants RESCUE true || options+=(--without rescue)
 if wants STRONGSWAN test -n "${STRONGSWAN_SRC:-}"; then
@@ -26,17 +27,16 @@ if wants STRONGSWAN test -n "${STRONGSWAN_SRC:-}"; then
 		  --define "strongswan_settings ${PLUGINCONFDIR:-/etc/strongswan/strongswan.d/charon}")
 fi
 
-say "Building the packages of version $version"
-"$TOP/scripts/copy-checkout.sh" "$scratch/rc6-linux-$version"
+say "Building the packages of version $RC6_VERSION"
+"$TOP/scripts/copy-checkout.sh" "$scratch/rc6-linux-$RC6_VERSION"
 mkdir "$scratch/SOURCES"
-tar -cf "$scratch/SOURCES/rc6-linux-$version.tar" -C "$scratch" "rc6-linux-$version"
+tar -cf "$scratch/SOURCES/rc6-linux-$RC6_VERSION.tar" -C "$scratch" "rc6-linux-$RC6_VERSION"
 {
 	cat "$TOP/packaging/rpm/rc6-linux.spec"
-	echo "* $(LC_ALL=C date -ud "@$(release_time)" '+%a %b %d %Y') $(maintainer) - $version-1"
-	echo "- Version $version. The git history lists the changes."
+	echo "* $(changelog_date '+%a %b %d %Y') $(maintainer) - $RC6_VERSION-1"
+	echo "- CHANGELOG.md lists the changes, and the steps to take on upgrading."
 } >"$scratch/rc6-linux.spec"
 
-rm -rf "$out"
 mkdir -p "$out"
 logged "$out/log" rpmbuild "${options[@]}" "$scratch/rc6-linux.spec"
 cp "$scratch"/RPMS/*/*.rpm "$out"

@@ -61,10 +61,8 @@ package_manager()
 
 install_all()
 {
-	local programs=() program version source
+	local programs=() program source=$DESTDIR/usr/src/rc6-$RC6_VERSION
 
-	version=$(part packaging version)
-	source=$DESTDIR/usr/src/rc6-$version
 	if [[ -e $source || -L $source ]] && ! is_our_source "$source"; then
 		die "$source is where the modules' source must go, but 'make install' did not make it.
 Nothing was changed. Move it to a name that DKMS does not use, such as /usr/src/rc6, and run this again."
@@ -91,7 +89,7 @@ Nothing was changed. Move it to a name that DKMS does not use, such as /usr/src/
 	! wants STRONGSWAN has_strongswan || part packaging install-xfrm-at-boot
 	[[ -z $DESTDIR ]] || return 0
 
-	"$PREFIX/share/rc6/dkms-setup" add "$version"
+	"$PREFIX/share/rc6/dkms-setup" add "$RC6_VERSION"
 	! wants STRONGSWAN has_strongswan || say "For IPsec, run 'modprobe rc6_xfrm' and restart strongSwan"
 	say "Installed; 'rc6-check --try' says what works"
 }

@@ -152,3 +152,4 @@ module_init(rc6_xfrm_init);
 
 MODULE_DESCRIPTION("RC6 for IPsec on kernels whose xfrm does not list it");
 MODULE_LICENSE("GPL");
+MODULE_VERSION(RC6_VERSION);

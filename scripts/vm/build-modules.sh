@@ -17,14 +17,16 @@ dir=$WORK/modules/$kernel_id${1:+-$(cksum <<<"$*" | cut -d' ' -f1)}
 lock "$dir"
 copied=$(rsync -rcmi --exclude=.git --include='*/' --include='*.[chS]' --include={Kbuild,'*.mk'} \
 	--exclude='*' "$TOP/" "$dir/")
+version=$("$TOP/scripts/version.sh")
 # Every boot comes here, and the kernel's make takes a while to find nothing to do.
-input=$(cat "$kernel"/{release,.made-from})
+input="$(cat "$kernel"/{release,.made-from}) $version"
 if [[ -z $copied$* ]] && is_current "$dir" "$input"; then
 	echo "$dir"
 	exit
 fi
 rm -f "$dir/.made-from"
-logged "$dir.log" "$VM/kmake.sh" "$choice" "$kernel/build" M="$dir" -j"$(nproc)" W=1 "$@" modules
+logged "$dir.log" "$VM/kmake.sh" "$choice" "$kernel/build" M="$dir" -j"$(nproc)" W=1 \
+	RC6_VERSION="$version" "$@" modules
 if grep -iE '(warning|error):' "$dir.log" | grep -v 'compiler differs' >&2; then
 	# Otherwise the next build would find nothing to do, and pass.
 	rm -r "$dir"

@@ -88,12 +88,12 @@ upgrades()
 	rm -r "$ROOT"/usr/src/rc6-*
 	assert_fails 'DKMS has lost the source of rc6' inside rc6-check module
 	[[ $LAYOUT == bls ]] || rm "$ROOT"/boot/initrd.img-*
-	make_newer_version
+	commit_a_change
 	inside make -C rc6 install WITH_STRONGSWAN=no
-	assert_prints "DKMS" "rc6/99.0, $(first_kernel), x86_64: installed" inside dkms status
+	assert_prints "DKMS" "rc6/$(clone_version), $(first_kernel), x86_64: installed" inside dkms status
 	echo 'rc6-check --try; ls /dev/mapper | grep rc6-check && exit 1; true' >"$SCRATCH/out/more"
 	boot "$(first_kernel)"
-	reported "version: 99.0" "dm-crypt and xts-rc6-avx2, both ways" "ESP and rfc4106-gcm-rc6-avx2, both ways"
+	reported "version: $(clone_version)" "dm-crypt and xts-rc6-avx2, both ways" "ESP and rfc4106-gcm-rc6-avx2, both ways"
 }
 
 new_kernel()
@@ -101,7 +101,7 @@ new_kernel()
 	inside apt-get install -y linux-{image,headers}-rt-amd64
 	echo 'default *-rt-*' >>"$ROOT/efi/loader/loader.conf"
 	boot "$(basename "$ROOT"/usr/lib/modules/*-rt-amd64)"
-	reported "version: 99.0"
+	reported "version: $(clone_version)"
 }
 
 stray_uki()

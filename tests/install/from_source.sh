@@ -71,7 +71,7 @@ old_kernel()
 	defer rm -r "$ROOT/usr/lib/modules/$kernel"
 	touch "$ROOT/usr/lib/modules/$kernel/modules.builtin"
 	inside /etc/kernel/postinst.d/dkms "$kernel"
-	assert_fails 'BUILD_EXCLUSIVE' inside dkms build "rc6/$(make -s -C "$TOP/packaging" version)" -k "$kernel"
+	assert_fails 'BUILD_EXCLUSIVE' inside dkms build "rc6/$(clone_version)" -k "$kernel"
 	assert_fails 'rc6 needs Linux 5.10 or later' inside rc6-check module
 }
 
@@ -122,7 +122,7 @@ failed_build_keeps_the_module()
 
 upgrades()
 {
-	make_newer_version
+	commit_a_change
 	inside sh -ec 'git clone -q rc6 /usr/src/rc6-0.9; cd /usr/src/rc6-0.9
 		sed -i "/^PACKAGE_VERSION=/ s/=.*/=0.9/" dkms.conf; dkms add rc6/0.9'
 	mv "$ROOT"/usr/bin/{apt-get,dpkg-query} "$SCRATCH"
@@ -131,12 +131,12 @@ upgrades()
 	# The older source that we installed has gone, but not the one that the user cloned.
 	mv "$ROOT/usr/src/rc6-0.9/.git" "$SCRATCH"
 	rm -r "$ROOT/usr/src/rc6-0.9"
-	assert_equal "version" 99.0 "$(inside modinfo -k "$(release 6.1)" -F version rc6)"
-	keeps_module 6.12 inside dkms build rc6/99.0 -k "$(release 6.12)"
+	assert_module_is_the_clones 6.1
+	keeps_module 6.12 inside dkms build "rc6/$(clone_version)" -k "$(release 6.12)"
 	inside /etc/kernel/header_postinst.d/dkms "$(release 6.12)"
-	assert_equal "version" 99.0 "$(inside modinfo -k "$(release 6.12)" -F version rc6)"
+	assert_module_is_the_clones 6.12
 	assert_no "modules kept" find "$ROOT/usr/lib/modules" -name rc6-kept
-	assert_equal "sources" "$ROOT/usr/src/rc6-99.0" "$(echo "$ROOT"/usr/src/rc6-*)"
+	assert_equal "sources" "$ROOT/usr/src/rc6-$(clone_version)" "$(echo "$ROOT"/usr/src/rc6-*)"
 	assert_initramfs_is_current 6.1
 	assert_initramfs_is_current 6.12
 }
@@ -145,8 +145,8 @@ uninstalls()
 {
 	assert_fails 'in /etc/crypttab use RC6: data' inside make -C rc6 uninstall
 	assert_initramfs_is_current 6.1
-	rm -r "$ROOT/usr/src/rc6-99.0"
-	assert_fails 'DKMS has lost the source of rc6 99.0' as_if_booted rc6-check module
+	rm -r "$ROOT/usr/src/rc6-$(clone_version)"
+	assert_fails 'DKMS has lost the source of rc6 ' as_if_booted rc6-check module
 	inside make -C rc6 uninstall RC6_FORCE=1
 	assert_nothing_is_left
 }

@@ -24,7 +24,7 @@ installs()
 
 upgrades()
 {
-	make_newer_version
+	commit_a_change
 	keeps_module 5.10 without_headers 5.10 assert_says 'keeps the module' install_packages
 	paste_remedy module as_if_booted
 	assert_no "modules kept" find "$ROOT/usr/lib/modules" -name rc6-kept
@@ -36,7 +36,7 @@ boots()
 	echo 'rc6-check --try module dm-crypt xfrm keyslots' >"$SCRATCH/out/more"
 	write_disk
 	boot_directly 5.10 max,-avx512f avx2
-	reported "version: 99.0" "dm-crypt and xts-rc6-avx2, both ways" \
+	reported "version: $(clone_version)" "dm-crypt and xts-rc6-avx2, both ways" \
 		"ESP and rfc4106-gcm-rc6-avx2, both ways"
 }
 

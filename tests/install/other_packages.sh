@@ -87,9 +87,9 @@ installs()
 {
 	local checkout
 
-	checkout=/usr/src/rc6-$(make -s -C "$TOP/packaging" version)
+	checkout=/usr/src/rc6-$(clone_version)
 	inside git clone -q rc6 "$checkout"
-	assert_fails "$checkout(/.* exists in filesystem| is a checkout)" "${MANAGER}_install"
+	assert_fails "${checkout//+/.}(/.* exists in filesystem| is a checkout)" "${MANAGER}_install"
 	assert_no "changes to it" inside git -C "$checkout" status --short
 	rm -rf "$ROOT$checkout"
 
@@ -101,18 +101,38 @@ installs()
 	assert_fails "use $MANAGER to upgrade or remove it" inside make -C rc6 uninstall
 }
 
+# Succeeds if the second version is the newer.
+rpm_orders()
+{
+	[[ $(inside rpm --eval "%{lua: print(rpm.vercmp('$1', '$2'))}") == -1 ]]
+}
+
+pacman_orders()
+{
+	[[ $(inside vercmp "$1" "$2") == -1 ]]
+}
+
 upgrades()
 {
-	make_newer_version
+	local installed edited
+
+	installed=$(clone_version)
+	echo edit >>"$ROOT/root/rc6/README.md"
+	edited=$(clone_version)
+	commit_a_change
+	"${MANAGER}_orders" 1.1.0 "$installed"
+	"${MANAGER}_orders" "$installed" "$edited"
+	"${MANAGER}_orders" "$edited" "$(clone_version)"
+
 	rm "$ROOT"/srv/packages/*
 	"${MANAGER}_build"
 	keeps_module "$SERIES" without_headers "$SERIES" assert_says 'keeps the module' "${MANAGER}_install"
-	assert_equal "sources" "$ROOT/usr/src/rc6-99.0" "$(echo "$ROOT"/usr/src/rc6-*)"
+	assert_equal "sources" "$ROOT/usr/src/rc6-$(clone_version)" "$(echo "$ROOT"/usr/src/rc6-*)"
 
 	# The same version again is an upgrade too, in which both have the same files.
 	"${MANAGER}_install"
-	assert_prints "DKMS" "rc6/99.0, $(release "$SERIES"), x86_64: installed" inside dkms status
-	assert_prints "version" 99.0 inside modinfo -k "$(release "$SERIES")" -F version rc6
+	assert_prints "DKMS" "rc6/$(clone_version), $(release "$SERIES"), x86_64: installed" inside dkms status
+	assert_module_is_the_clones "$SERIES"
 	assert_no "modules kept" find "$ROOT/usr/lib/modules" -name rc6-kept
 	assert_initramfs_is_current "$SERIES"
 }

@@ -6,8 +6,8 @@
 
 . "$(dirname "$0")/../lib/system-boot.sh"
 
-# The packages of version 1.0.0 were built from this commit.
-FIRST_RELEASE=526a5af
+# Release 1.1.0, which is the oldest that can be upgraded.
+OLD_RELEASE=f45b6f2
 
 boot_by_serpent_keyslot()
 {
@@ -36,31 +36,44 @@ install_packages()
 	inside --tmpfs /root --tmpfs /srv/rc6 "${@:2}" sh -c 'apt-get install -y /var/cache/debs/*.deb'
 }
 
-first_release()
+old_release()
 {
 	local checkout
 
 	put_root_on_rc6
-	git -C "$TOP" archive --prefix=first/ "$FIRST_RELEASE" | tar -x -C "$ROOT/root" ||
+	git -C "$TOP" archive --prefix=old/ "$OLD_RELEASE" | tar -x -C "$ROOT/root" ||
 		fail "this test needs the project's history: git fetch --unshallow"
-	checkout=/usr/src/rc6-$(make -s -C "$TOP/packaging" version)
+	checkout=/usr/src/rc6-$(clone_version)
 	inside git clone -q rc6 "$checkout"
-	assert_fails "$checkout is a checkout" inside sh -c 'dpkg -i rc6/build/deb/rc6-dkms_*.deb'
+	assert_fails "${checkout//+/.} is a checkout" inside sh -c 'dpkg -i rc6/build/deb/rc6-dkms_*.deb'
 	assert_no "changes to it" inside git -C "$checkout" status --short
 	rm -rf "$ROOT$checkout"
-	inside make -C first deb
-	install_packages first
+	inside make -C old deb
+	install_packages old
 }
 
-# That release deletes its modules as soon as the upgrade starts.
-upgrade_from_first_release()
+upgrade_from_old_release()
 {
 	keeps_module 6.1 without_headers 6.1 assert_says 'keeps the module' install_packages rc6
 	paste_remedy module as_if_booted
 	assert_no "modules kept" find "$ROOT/usr/lib/modules" -name rc6-kept
 	assert_initramfs_is_current 6.1
-	assert_says Usage inside rc6-rescue --help
 	assert_fails 'use apt to upgrade or remove it' inside make -C rc6 uninstall
+}
+
+# These are the install page's commands, with the packages of the last commit still in build/deb.
+small_upgrade()
+{
+	local tool
+
+	commit_a_change
+	inside --chdir /root/rc6 sh -ec 'make deb; apt-get install -y ./build/deb/*.deb'
+	assert_module_is_the_clones 6.1
+	assert_initramfs_is_current 6.1
+	assert_prints "sources" "/usr/src/rc6-$(clone_version)" inside sh -c 'echo /usr/src/rc6-*'
+	for tool in rc6-check rc6-rescue; do
+		assert_prints "$tool" "$tool $(clone_version)" inside "$tool" --version
+	done
 }
 
 boots()
@@ -112,7 +125,7 @@ second_kernel()
 # Of the two kernels, one has lost its headers and the other its compiler.
 upgrade()
 {
-	make_newer_version
+	commit_a_change
 	inside make -C rc6 deb
 	keeps_module 6.1 keeps_module 6.12 without_headers 6.1 assert_fails 'failed for: 6.12' \
 		install_packages rc6 --ro-bind /dev/null "$(inside realpath /usr/bin/gcc-12)"
@@ -121,7 +134,7 @@ upgrade()
 	assert_initramfs_is_current 6.12
 	write_disk
 	boot_directly 6.12 max,-avx512f avx2
-	reported "version: 99.0" "has the rc6 of an earlier version"
+	reported "version: $(clone_version)" "has the rc6 of an earlier version"
 }
 
 host_only_dracut()
@@ -168,8 +181,9 @@ removal()
 
 start_system bookworm
 step "make deb builds packages that lintian accepts" builds
-step "a checkout in the way is refused, and the first release installs" first_release
-step "upgraded without headers, the kernel keeps a module until they come" upgrade_from_first_release
+step "a checkout in the way is refused, and release 1.1.0 installs" old_release
+step "upgraded without headers, the kernel keeps a module until they come" upgrade_from_old_release
+step "a commit that changes one line is an upgrade" small_upgrade
 step "the system boots from RC6" boots
 run_test "it boots with MODULES=dep and a Serpent keyslot, on a CPU without AVX2" \
 	boot_by_serpent_keyslot 6.1 Nehalem generic "$SCRATCH/out/initrd-dep"

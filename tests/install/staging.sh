@@ -5,6 +5,8 @@
 
 . "$(dirname "$0")/../lib/install.sh"
 
+VERSION=$("$TOP/scripts/version.sh")
+
 staged()
 {
 	env -u HOME -u RC6_CACHE -u XDG_CACHE_HOME \
@@ -58,6 +60,7 @@ installs_every_part()
 	END
 	assert_no "scripts that ignore PREFIX" find "$SCRATCH/stage dir" -type f \
 		-exec grep -qE '/usr/(share|libexec)/rc6' {} ';' -print
+	assert_prints "rc6-rescue's version" "rc6-rescue $VERSION" "$SCRATCH/stage dir/opt/rc6/sbin/rc6-rescue" --version
 }
 
 source_is_complete()
@@ -70,6 +73,7 @@ source_is_complete()
 	assert_equal "modules built" \
 		"$(sed -n 's/^BUILT_MODULE_NAME.*"\(.*\)"/\1.ko/p' "$TOP/dkms.conf" | sort)" \
 		"$(find "$SCRATCH/source" -name '*.ko' -printf '%P\n' | sort)"
+	assert_prints "their versions" "$VERSION"$'\n'"$VERSION" modinfo -F version "$SCRATCH"/source/*.ko
 	make -C "$kernel/build" M="$SCRATCH/source" clean
 }
 
@@ -91,13 +95,13 @@ checkout_is_left_alone()
 {
 	local checkout
 
-	checkout=$SCRATCH/theirs/usr/src/rc6-$(make -s -C "$TOP/packaging" version)
+	checkout=$SCRATCH/theirs/usr/src/rc6-$VERSION
 	"$TOP/scripts/copy-checkout.sh" "$checkout"
 	ln -s packaging "$checkout/install"
 	cp -a "$SCRATCH"/{theirs,before}
-	HOME="$SCRATCH/my home" assert_fails "$checkout is where the modules' source must go" \
+	HOME="$SCRATCH/my home" assert_fails "${checkout//+/.} is where the modules' source must go" \
 		make -C "$checkout" install DESTDIR="$SCRATCH/theirs"
-	assert_says "leaving $checkout" make -C "$checkout" uninstall DESTDIR="$SCRATCH/theirs"
+	assert_says "leaving ${checkout//+/.}" make -C "$checkout" uninstall DESTDIR="$SCRATCH/theirs"
 	diff -r "$SCRATCH"/{before,theirs}
 }
 
@@ -111,7 +115,7 @@ refuses_bad_settings()
 
 ktap_start
 run_test "make install stages every part" installs_every_part
-run_test "the staged source builds the modules that dkms.conf names" source_is_complete
+run_test "the staged source builds the modules that dkms.conf names, with this version" source_is_complete
 run_test "make uninstall removes our files and no others" uninstall_leaves_only_strangers
 run_test "a checkout in the place of the source is left alone" checkout_is_left_alone
 run_test "a bad setting installs nothing" refuses_bad_settings

@@ -90,11 +90,29 @@ release()
 	basename "$ROOT/usr/lib/modules/$1".*
 }
 
-# The clone becomes version 99.0, whose module says so.
-make_newer_version()
+clone_version()
 {
-	sed -i 's/^PACKAGE_VERSION=.*/PACKAGE_VERSION="99.0"/' "$ROOT/root/rc6/dkms.conf"
-	echo 'MODULE_VERSION("99.0");' >>"$ROOT/root/rc6/glue/rc6_main.c"
+	inside rc6/scripts/version.sh
+}
+
+# Commit one more line of the module's source. "modinfo -F changes" counts these commits.
+commit_a_change()
+{
+	local main=$ROOT/root/rc6/glue/rc6_main.c commits
+
+	commits=$(inside git -C rc6 rev-list --count HEAD)
+	sed -i '/^MODULE_INFO(changes,/d' "$main"
+	echo "MODULE_INFO(changes, \"$commits\");" >>"$main"
+	inside git -C rc6 -c user.name=test -c user.email=test@localhost commit -qam change
+}
+
+# assert_module_is_the_clones SERIES: it has the clone's version, and its last change.
+assert_module_is_the_clones()
+{
+	local modinfo=(inside modinfo -k "$(release "$1")" rc6 -F)
+
+	assert_prints "the version" "$(clone_version)" "${modinfo[@]}" version
+	assert_prints "changes" "$(inside git -C rc6 rev-list --count HEAD^)" "${modinfo[@]}" changes
 }
 
 # initramfs_module SERIES: the checksum of rc6.ko in that initramfs, or nothing.
