@@ -69,7 +69,7 @@ static __always_inline void cursor_copy(struct cursor *at, u8 *buffer, unsigned 
 
 static __always_inline void gcm_take_unit(struct gcm_request *gcm)
 {
-	gcm->impl = rc6_gcm_impl_for(rc6_vector_unit_take(&gcm->unit) ? gcm->backend : RC6_GENERIC);
+	gcm->impl = rc6_gcm_impl_for(rc6_vector_unit_try(&gcm->unit) ? gcm->backend : RC6_GENERIC);
 	gcm->unit_bytes_left = RC6_VECTOR_UNIT_MAX_BYTES;
 }
 

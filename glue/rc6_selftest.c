@@ -25,12 +25,19 @@
 #define FNV_PRIME		0x100000001b3
 
 /*
- * Byte i of the plaintext is i mod 251, and its start doubles as the keys and
- * the associated data. A mode's expected value is the FNV-1a digest of what
- * libtomcrypt makes of that at each length in turn.
+ * No 32-bit word occurs twice in these, so code that takes one word for another
+ * gives a wrong answer. A mode's expected value is the FNV-1a digest of what
+ * libtomcrypt makes of them at each length in turn.
  */
-struct workspace {
+struct inputs {
+	u8 key[KEY_LEN], tweak_key[KEY_LEN];
+	u8 iv[RC6_BLOCK_SIZE];
+	u8 aad[MAX_AAD_LEN];
 	u8 plain[MAX_LEN];
+};
+
+struct workspace {
+	struct inputs in;
 	u8 text[MAX_LEN + RC6_GCM_TAG_SIZE];
 	struct rc6_ctx key, tweak_key;
 	struct rc6_gcm_key gcm_key;
@@ -41,20 +48,30 @@ struct mode_test {
 	const char *name;
 	u64 digest;
 	rc6_mode_fn *encrypt, *decrypt;	/* NULL for GCM */
-	bool whole_blocks;
+	bool whole_blocks, carries;
 };
 
 static const struct mode_test mode_tests[] __initconst = {
 	{ "ecb", ECB_DIGEST, rc6_encrypt_ecb, rc6_decrypt_ecb, true },
 	{ "cbc", CBC_DIGEST, rc6_encrypt_cbc, rc6_decrypt_cbc, true },
 	{ "ctr", CTR_DIGEST, rc6_crypt_ctr, rc6_crypt_ctr },
+	{ "ctr", CTR_CARRY_DIGEST, rc6_crypt_ctr, rc6_crypt_ctr, .carries = true },
 	{ "xts", XTS_DIGEST, rc6_encrypt_xts, rc6_decrypt_xts },
 };
 
 static const struct mode_test gcm_test __initconst = { "gcm", GCM_DIGEST };
 
-/* As a counter, this carries through all 128 bits after three blocks. */
-static const u8 test_iv[RC6_BLOCK_SIZE] __initconst = { [0 ... 14] = 0xff, 0xfd };
+/* This counter carries through all 128 bits after three blocks. */
+static const u8 carrying_iv[RC6_BLOCK_SIZE] __initconst = { [0 ... 14] = 0xff, 0xfd };
+
+/* Multiplying by an odd number gives each word's number a different value. */
+static void __init fill_inputs(struct inputs *in)
+{
+	unsigned int i;
+
+	for (i = 0; i < sizeof(*in); i++)
+		((u8 *)in)[i] = (i / 4 + 1) * INPUT_STEP >> 8 * (i % 4);
+}
 
 static void __init add_text_to_digest(struct workspace *w, unsigned int len)
 {
@@ -91,17 +108,17 @@ static bool __init mode_round_trip(struct workspace *w, const struct mode_test *
 
 	if (test->whole_blocks)
 		len = round_down(len, RC6_BLOCK_SIZE);
-	memcpy(encrypt_iv, test_iv, RC6_BLOCK_SIZE);
+	memcpy(encrypt_iv, test->carries ? carrying_iv : w->in.iv, RC6_BLOCK_SIZE);
 	if (test->encrypt == rc6_encrypt_xts)
 		rc6_encrypt_block(&w->tweak_key, encrypt_iv, encrypt_iv);
 	memcpy(decrypt_iv, encrypt_iv, RC6_BLOCK_SIZE);
 
-	test->encrypt(&w->key, w->text, w->plain, len, encrypt_iv, backend);
+	test->encrypt(&w->key, w->text, w->in.plain, len, encrypt_iv, backend);
 	add_text_to_digest(w, len);
 	test->decrypt(&w->key, w->text, w->text, len, decrypt_iv, backend);
 
 	/* Only a message of whole blocks can be continued from the IV that it leaves. */
-	return !memcmp(w->text, w->plain, len) &&
+	return !memcmp(w->text, w->in.plain, len) &&
 	       (len % RC6_BLOCK_SIZE || !memcmp(encrypt_iv, decrypt_iv, RC6_BLOCK_SIZE));
 }
 
@@ -111,19 +128,19 @@ static bool __init gcm_round_trip(struct workspace *w, unsigned int len, struct 
 	u8 *tag = w->text + len, tag_again[RC6_GCM_TAG_SIZE];
 	struct rc6_gcm_state state;
 
-	rc6_gcm_start(&state, &w->gcm_key, test_iv, aad_len, len);
-	rc6_gcm_add_aad(&state, w->plain, aad_len, impl);
-	rc6_gcm_encrypt(&state, w->text, w->plain, len, impl);
+	rc6_gcm_start(&state, &w->gcm_key, w->in.iv, aad_len, len);
+	rc6_gcm_add_aad(&state, w->in.aad, aad_len, impl);
+	rc6_gcm_encrypt(&state, w->text, w->in.plain, len, impl);
 	rc6_gcm_finish(&state, tag, impl);
 	add_text_to_digest(w, len + RC6_GCM_TAG_SIZE);
 
 	/* The last block goes apart, to check the counter and the hash that a piece leaves. */
-	rc6_gcm_start(&state, &w->gcm_key, test_iv, aad_len, len);
-	rc6_gcm_add_aad(&state, w->plain, aad_len, impl);
+	rc6_gcm_start(&state, &w->gcm_key, w->in.iv, aad_len, len);
+	rc6_gcm_add_aad(&state, w->in.aad, aad_len, impl);
 	rc6_gcm_decrypt(&state, w->text, w->text, split, impl);
 	rc6_gcm_decrypt(&state, w->text + split, w->text + split, len - split, impl);
 	rc6_gcm_finish(&state, tag_again, impl);
-	return !memcmp(w->text, w->plain, len) && !memcmp(tag, tag_again, sizeof(tag_again));
+	return !memcmp(w->text, w->in.plain, len) && !memcmp(tag, tag_again, sizeof(tag_again));
 }
 
 static int __init refuse(const char *test, enum rc6_backend backend)
@@ -133,7 +150,11 @@ static int __init refuse(const char *test, enum rc6_backend backend)
 	return -ELIBBAD;
 }
 
-/* The vector unit is taken anew for each length, so that it is never held for long. */
+/*
+ * A module's init function may always use the vector unit, so this does not ask
+ * crypto_simd_usable(), which testmgr turns off for a whole CPU while it tests some
+ * other driver. The unit is taken anew for each length, and so never held for long.
+ */
 static int __init test_mode(struct workspace *w, const struct mode_test *test,
 			    struct rc6_gcm_impl impl)
 {
@@ -143,8 +164,8 @@ static int __init test_mode(struct workspace *w, const struct mode_test *test,
 
 	w->digest = FNV_OFFSET_BASIS;
 	for (i = 0; i < ARRAY_SIZE(test_lengths) && ok; i++) {
-		if (vector && !rc6_vector_unit_take(&unit))
-			return refuse("vector unit", impl.cipher);
+		if (vector)
+			rc6_vector_unit_take(&unit);
 		if (IS_ENABLED(CONFIG_CRYPTO_RC6_GCM) && test == &gcm_test)
 			ok = gcm_round_trip(w, test_lengths[i], impl);
 		else
@@ -179,19 +200,17 @@ int __init rc6_run_selftests(void)
 {
 	struct workspace *w = kmalloc(sizeof(*w), GFP_KERNEL);
 	enum rc6_backend backend;
-	unsigned int i;
 	int err;
 
 	if (!w)
 		return -ENOMEM;
 	err = cipher_works(w) ? 0 : refuse("cipher", RC6_GENERIC);
 
-	for (i = 0; i < sizeof(w->plain); i++)
-		w->plain[i] = i % 251;
-	rc6_expand_key(&w->key, w->plain, KEY_LEN);
-	rc6_expand_key(&w->tweak_key, w->plain + KEY_LEN, KEY_LEN);
+	fill_inputs(&w->in);
+	rc6_expand_key(&w->key, w->in.key, KEY_LEN);
+	rc6_expand_key(&w->tweak_key, w->in.tweak_key, KEY_LEN);
 	if (IS_ENABLED(CONFIG_CRYPTO_RC6_GCM))
-		rc6_gcm_set_key(&w->gcm_key, w->plain, KEY_LEN);
+		rc6_gcm_set_key(&w->gcm_key, w->in.key, KEY_LEN);
 
 	rc6_for_each_usable_backend(backend)
 		err = err ?: test_backend(w, backend);

@@ -40,7 +40,7 @@ static __always_inline void crypt_span(const struct rc6_ctx *key, u8 *dst, const
 	/* On arm64 this can be a large save area, which is wiped if it was used. */
 	struct rc6_vector_unit unit __uninitialized;
 
-	if (rc6_arch_takes(backend, len) && rc6_vector_unit_take(&unit)) {
+	if (rc6_arch_takes(backend, len) && rc6_vector_unit_try(&unit)) {
 		mode(key, dst, src, len, iv, backend);
 		rc6_vector_unit_give_back(&unit);
 	} else {

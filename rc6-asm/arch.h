@@ -44,12 +44,14 @@ static inline bool rc6_arch_takes_partial_block(enum rc6_backend backend, unsign
 #define rc6_arch_call(backend, entry, ...)	((void)(backend))
 
 /*
- * The kernel must hold the vector unit around any assembly. Taking it can fail,
- * and the caller then uses the portable code. Giving it back is always safe.
+ * The kernel must hold the vector unit around any assembly. A task that may sleep can
+ * simply take it. Any other caller must try, and use the portable code if that fails.
+ * Giving it back is safe after a failed try too.
  */
 struct rc6_vector_unit { };
 
-static inline bool rc6_vector_unit_take(struct rc6_vector_unit *unit) { return false; }
+static inline void rc6_vector_unit_take(struct rc6_vector_unit *unit) { }
+static inline bool rc6_vector_unit_try(struct rc6_vector_unit *unit) { return false; }
 static inline void rc6_vector_unit_give_back(struct rc6_vector_unit *unit) { }
 
 #endif

@@ -43,12 +43,18 @@ struct rc6_vector_unit {
 	struct rc6_neon_section section;
 };
 
+static __always_inline void rc6_vector_unit_take(struct rc6_vector_unit *unit)
+{
+	unit->held = true;
+	rc6_neon_begin(&unit->section);
+}
+
 /* This fails in a hard interrupt and, on older kernels, with interrupts off. */
-static __always_inline bool rc6_vector_unit_take(struct rc6_vector_unit *unit)
+static __always_inline bool rc6_vector_unit_try(struct rc6_vector_unit *unit)
 {
 	unit->held = crypto_simd_usable();
 	if (unit->held)
-		rc6_neon_begin(&unit->section);
+		rc6_vector_unit_take(unit);
 	return unit->held;
 }
 

@@ -171,12 +171,18 @@ struct rc6_vector_unit {
 	bool held;
 };
 
+static __always_inline void rc6_vector_unit_take(struct rc6_vector_unit *unit)
+{
+	unit->held = true;
+	kernel_fpu_begin();
+}
+
 /* This fails in a softirq that interrupted another user of the FPU, for one. */
-static __always_inline bool rc6_vector_unit_take(struct rc6_vector_unit *unit)
+static __always_inline bool rc6_vector_unit_try(struct rc6_vector_unit *unit)
 {
 	unit->held = crypto_simd_usable();
 	if (unit->held)
-		kernel_fpu_begin();
+		rc6_vector_unit_take(unit);
 	return unit->held;
 }
 

@@ -30,6 +30,7 @@ GUESTS = {
     "arm64": ("plain-arm64", ["-e", "ONLY=neon"]),
 }
 SELF_TEST = "self-test"
+CRASHES, LOADS = "crashes", "loads"
 IGNORE_SELFTEST = ("err = rc6_run_selftests();", "rc6_run_selftests();\n\terr = 0;")
 
 # Takes pairs: a module, and the tests to run on it. These kernels have nothing to load on
@@ -65,7 +66,7 @@ class Fault:
     test: str
     old: str
     new: str
-    crashes: bool = False
+    effect: str = ""
     log: str = ""
 
     def is_caught_at_load(self) -> bool:
@@ -74,7 +75,9 @@ class Fault:
     def is_caught(self) -> bool:
         if self.test == SELF_TEST:
             return self.is_caught_at_load()
-        if self.crashes:
+        if self.effect == LOADS and self.is_caught_at_load():
+            return False
+        if self.effect == CRASHES:
             return bool(re.search(r"^loaded$.*Kernel panic", self.log, re.M | re.S))
         return bool(re.search(rf"^ +not ok \d+ {self.test}$", self.log, re.M))
 
@@ -163,9 +166,10 @@ def main() -> int:
         scratch = Path(name)
         (scratch / "layer/faults").mkdir(parents=True)
         build([control, *faults], GUESTS[args.guest][0], scratch)
-        run_in_one_guest([control, *(f for f in faults if not f.crashes)], args.guest, scratch)
+        harmless = [fault for fault in faults if fault.effect != CRASHES]
+        run_in_one_guest([control, *harmless], args.guest, scratch)
         for fault in faults:
-            if fault.crashes:
+            if fault.effect == CRASHES:
                 run_in_one_guest([fault], args.guest, scratch)
 
     print(f"KTAP version 1\n1..{len(faults) + 1}")

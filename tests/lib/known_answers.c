@@ -13,10 +13,13 @@
 #define KEY_LEN		32
 #define AAD_DIVISOR	8
 #define MAX_LEN		1493
+/* This is whole words, so that the plaintext starts at a word too. */
+#define MAX_AAD_LEN	((MAX_LEN / AAD_DIVISOR + 3) / 4 * 4)
+#define INPUT_STEP	0x2545f491u
 
 /*
  * The self-test's lengths, and what each is the first to reach. ECB and CBC round them
- * down to whole blocks. CTR's carry splits off three blocks, and XTS's stealing one.
+ * down to whole blocks, and XTS's stealing splits off one.
  */
 static const size_t lengths[] = {
 	16,	/* One block in the portable code */
@@ -55,27 +58,34 @@ static void print_upper(const char *word)
 		putchar(toupper(*word++));
 }
 
-/* The inputs are those that rc6_selftest.c describes. */
-static void print_digest(const char *mode, size_t unit)
+/* Where each field of the self-test's struct inputs starts. XTS's second key follows the first. */
+enum { KEY_AT, IV_AT = 2 * KEY_LEN, AAD_AT = IV_AT + BLOCK_SIZE, PLAIN_AT = AAD_AT + MAX_AAD_LEN };
+
+/* Bytes @start and on of that struct, whose little-endian word n is (n + 1) * INPUT_STEP. */
+static void fill_input(struct bytes *bytes, size_t start, size_t len)
+{
+	bytes->len = len;
+	for (size_t i = start; i < start + len; i++)
+		bytes->data[i - start] = (uint32_t)((i / 4 + 1) * INPUT_STEP) >> 8 * (i % 4);
+}
+
+static void print_digest(const char *name, const char *mode, size_t unit)
 {
 	uint64_t digest = 0xcbf29ce484222325;
 	bool is_gcm = !strcmp(mode, "gcm");
 
-	fill_pattern(&v.key, 0, strcmp(mode, "xts") ? KEY_LEN : 2 * KEY_LEN);
-	memset(v.iv.data, 0xff, BLOCK_SIZE);
-	v.iv.data[BLOCK_SIZE - 1] = 0xfd;
-	v.iv.len = is_gcm ? GCM_IV_SIZE : BLOCK_SIZE;
+	fill_input(&v.key, KEY_AT, strcmp(mode, "xts") ? KEY_LEN : 2 * KEY_LEN);
+	fill_input(&v.iv, IV_AT, is_gcm ? GCM_IV_SIZE : BLOCK_SIZE);
+	if (!strcmp(name, "CTR_CARRY"))
+		parse_hex(&v.iv, "fffffffffffffffffffffffffffffffd");
 	v.tag.len = is_gcm ? BLOCK_SIZE : 0;
 	for (size_t i = 0; i < sizeof(lengths) / sizeof(*lengths); i++) {
-		fill_pattern(&v.aad, 0, lengths[i] / AAD_DIVISOR);
-		fill_pattern(&v.plain, 0, lengths[i] / unit * unit);
+		fill_input(&v.aad, AAD_AT, lengths[i] / AAD_DIVISOR);
+		fill_input(&v.plain, PLAIN_AT, lengths[i] / unit * unit);
 		oracle_encrypt(mode, &v);
 		digest = fnv1a(fnv1a(digest, &v.cipher), &v.tag);
 	}
-
-	printf("#define ");
-	print_upper(mode);
-	printf("_DIGEST\t0x%016" PRIx64 "\n", digest);
+	printf("#define %s_DIGEST\t0x%016" PRIx64 "\n", name, digest);
 }
 
 static void print_selftest(void)
@@ -84,12 +94,14 @@ static void print_selftest(void)
 	for (size_t i = 0; i < sizeof(lengths) / sizeof(*lengths); i++)
 		printf("%s%zu,", i ? " " : "", lengths[i]);
 	printf("\n};\n\n#define MAX_LEN\t\t%d\n", MAX_LEN);
-	printf("#define KEY_LEN\t\t%d\n#define AAD_DIVISOR\t%d\n\n", KEY_LEN, AAD_DIVISOR);
-	print_digest("ecb", BLOCK_SIZE);
-	print_digest("cbc", BLOCK_SIZE);
-	print_digest("ctr", 1);
-	print_digest("xts", 1);
-	print_digest("gcm", 1);
+	printf("#define MAX_AAD_LEN\t%d\n#define AAD_DIVISOR\t%d\n", MAX_AAD_LEN, AAD_DIVISOR);
+	printf("#define KEY_LEN\t\t%d\n#define INPUT_STEP\t%#xu\n\n", KEY_LEN, INPUT_STEP);
+	print_digest("ECB", "ecb", BLOCK_SIZE);
+	print_digest("CBC", "cbc", BLOCK_SIZE);
+	print_digest("CTR", "ctr", 1);
+	print_digest("CTR_CARRY", "ctr", 1);
+	print_digest("XTS", "xts", 1);
+	print_digest("GCM", "gcm", 1);
 }
 
 /* The inputs are those of write_pattern() in tests/kunit/vectors_test.c. */
