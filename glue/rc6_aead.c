@@ -176,19 +176,20 @@ static int gcm_crypt(struct aead_request *req, enum gcm_step step, enum rc6_back
 		       step, backend);
 }
 
+/*
+ * RC6 takes keys of any length, but ESP gets only the three of RFC 4106. Otherwise a key
+ * whose salt was forgotten would pass as a shorter key and a salt.
+ */
 static int rfc4106_setkey(struct crypto_aead *tfm, const u8 *raw, unsigned int len)
 {
 	struct rc6_rfc4106_ctx *ctx = crypto_aead_ctx(tfm);
-	int err;
-
-	if (len < RC6_MIN_KEY_SIZE + RFC4106_SALT_SIZE)
-		return -EINVAL;
 
 	len -= RFC4106_SALT_SIZE;
-	err = rc6_gcm_set_key(&ctx->gcm, raw, len);
-	if (!err)
-		memcpy(ctx->salt, raw + len, RFC4106_SALT_SIZE);
-	return err;
+	if (len != 16 && len != 24 && len != 32)
+		return -EINVAL;
+
+	memcpy(ctx->salt, raw + len, RFC4106_SALT_SIZE);
+	return rc6_gcm_set_key(&ctx->gcm, raw, len);
 }
 
 static int rfc4106_setauthsize(struct crypto_aead *tfm, unsigned int size)

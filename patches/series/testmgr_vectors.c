@@ -97,7 +97,11 @@ static void print_mode(const struct mode *mode)
 	for (size_t i = 0; i < COUNT(mode->lens); i++) {
 		size_t key_len = (16 + 8 * i) * (strcmp(mode->name, "xts") ? 1 : 2);
 
-		randomize(&v.key, key_len + (is_esp ? SALT_SIZE : 0));
+		/*
+		 * The fuzzer draws keys up to the longest vector's, and expects the template and
+		 * our driver to refuse the same ones. Above 20 bytes, the template takes more.
+		 */
+		randomize(&v.key, is_esp ? 16 + SALT_SIZE : key_len);
 		randomize(&v.iv, mode->iv_len);
 		randomize(&v.plain, mode->lens[i]);
 		randomize(&v.aad, is_esp ? 16 + 4 * (i % 2) : 13 * i);

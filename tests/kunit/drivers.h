@@ -62,6 +62,14 @@ enum rc6_backend rc6_expected_backend(void);
 /* Whether a template instance's name shows that it wraps the best back end. */
 bool rc6_name_has_best_backend(const char *name);
 
+/* @one_key leaves out any salt. Our RFC 4106 drivers take fewer sizes than the template. */
+static inline bool rc6_driver_takes_key(const struct rc6_driver *driver, unsigned int one_key)
+{
+	if (driver->kind == RFC4106)
+		return one_key == 16 || one_key == 24 || one_key == 32;
+	return one_key >= MIN_KEY && one_key <= MAX_ONE_KEY;
+}
+
 static inline unsigned int rc6_mode_key_len(const struct rc6_mode *mode, unsigned int one_key)
 {
 	return (mode->two_keys ? 2 : 1) * one_key + mode->extra_key_len;

@@ -10,6 +10,8 @@ static void every_key_length(struct kunit *test)
 
 	for_each_driver(rig, OUR_DRIVERS) {
 		for (len = MIN_KEY; len <= MAX_ONE_KEY; len++) {
+			if (!rc6_driver_takes_key(rig->driver, len))
+				continue;
 			rc6_rig_draw(rig, BLOCK * (1 + len % 32));
 			rc6_rig_draw_key(rig, len);
 			rc6_rig_check(rig);
@@ -216,10 +218,12 @@ static void two_calls_equal_one(struct kunit *test)
 	}
 }
 
-static bool takes_key_len(const struct rc6_mode *mode, unsigned int len)
+static bool takes_key_len(const struct rc6_driver *driver, unsigned int len)
 {
-	return len >= rc6_mode_key_len(mode, MIN_KEY) &&
-	       len <= rc6_mode_key_len(mode, MAX_ONE_KEY) && !(mode->two_keys && len % 2);
+	unsigned int one_key = (len - driver->mode->extra_key_len) >> driver->mode->two_keys;
+
+	return rc6_mode_key_len(driver->mode, one_key) == len &&
+	       rc6_driver_takes_key(driver, one_key);
 }
 
 static void bad_key_lengths(struct kunit *test)
@@ -230,7 +234,7 @@ static void bad_key_lengths(struct kunit *test)
 	for_each_driver(rig, OUR_DRIVERS) {
 		rc6_rig_draw(rig, BLOCK);
 		for (m->key_len = 0; m->key_len <= MAX_KEY; m->key_len++)
-			if (!takes_key_len(rig->mode, m->key_len))
+			if (!takes_key_len(rig->driver, m->key_len))
 				KUNIT_ASSERT_EQ_MSG(test, rc6_rig_try_key(rig), -EINVAL,
 						    "%s, key of %u bytes", rig->driver->name,
 						    m->key_len);

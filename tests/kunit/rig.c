@@ -170,6 +170,7 @@ void rc6_rig_draw(struct rc6_rig *rig, unsigned int len)
 {
 	struct rnd_state *rng = &rig->rng;
 	struct rc6_message *m = rig->m;
+	unsigned int key_len;
 
 	m->len = len;
 	m->aad_len = 0;
@@ -180,8 +181,11 @@ void rc6_rig_draw(struct rc6_rig *rig, unsigned int len)
 		while (!(rig->mode->tag_lens & BIT_ULL(m->tag_len)))
 			m->tag_len = random_below(rng, MAX_TAG + 1);
 	}
-	rc6_rig_draw_key(rig, random_below(rng, 4) ? 16 + 8 * random_below(rng, 3) :
-			      MIN_KEY + random_below(rng, MAX_ONE_KEY - MIN_KEY + 1));
+	do
+		key_len = random_below(rng, 4) ? 16 + 8 * random_below(rng, 3) :
+						 random_below(rng, MAX_ONE_KEY + 1);
+	while (!rc6_driver_takes_key(rig->driver, key_len));
+	rc6_rig_draw_key(rig, key_len);
 	prandom_bytes_state(rng, m->iv, BLOCK);
 	if (rig->mode->fix_up)
 		rig->mode->fix_up(m);

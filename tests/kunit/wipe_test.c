@@ -201,13 +201,15 @@ static void set_key(struct probe *probe)
 
 static void wipe_after_key_setup(struct kunit *test)
 {
-	static const unsigned int lens[] = { MIN_KEY, 33, MAX_ONE_KEY };
+	static const unsigned int lens[] = { MIN_KEY, 32, 33, MAX_ONE_KEY };
 	struct probe *probe = new_probe(test, NULL, set_key);
 	struct rc6_rig *rig = probe->rig;
 	unsigned int i;
 
 	for_each_driver(rig, OUR_DRIVERS) {
 		for (i = 0; i < ARRAY_SIZE(lens); i++) {
+			if (!rc6_driver_takes_key(rig->driver, lens[i]))
+				continue;
 			rc6_rig_draw_key(rig, lens[i]);
 			assert_no_secrets(probe, "setkey");
 			KUNIT_EXPECT_EQ(test, rig->err, 0);

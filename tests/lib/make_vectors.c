@@ -62,7 +62,8 @@ static void draw(size_t key_len, size_t len)
 		aad_len = random_below(len % 4 ? 40 : 300);
 		v.tag.len = BLOCK_SIZE;
 	} else if (is_mode(&v, "rfc4106")) {
-		key_len += SALT_SIZE;
+		/* ESP takes keys of 16, 24 and 32 bytes only. */
+		key_len = 16 + 8 * ((key_len / 8 + 1) % 3) + SALT_SIZE;
 		iv_len = GCM_IV_SIZE - SALT_SIZE;
 		aad_len = random_below(2) ? 16 : 20;
 		v.tag.len = 8 + 4 * random_below(3);

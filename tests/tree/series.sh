@@ -34,7 +34,8 @@ judged_our_drivers()
 				      /alg: .*(skipping|failed).*rc6|alg: .*rc6.*failed/p' "$console"
 }
 
-# No vector has a key whose length this changes, and neither has the self-test at load.
+# No vector has a key whose length these faults affect, and neither has the self-test at load.
+# RFC 4106 takes no length that could be cut, so it is made to take a key that is too short.
 fuzzer_finds_a_truncated_key()
 {
 	local driver names
@@ -42,11 +43,12 @@ fuzzer_finds_a_truncated_key()
 	names=$(sed -nE 's/.* ([^ ]+) is present\s*$/\1/p' "$console")
 	assert_equal drivers "$drivers" "$(wc -w <<<"$names")"
 	defer tree_git checkout -q crypto/rc6
-	sed -i -E 's/(rc6_(expand|gcm_set)_key\(.*, len( \/ 2)?)\)/\1 \& ~7)/' \
+	sed -i -E 's/(rc6_(expand|gcm_set)_key\(.*, len( \/ 2)?)\)/\1 \& ~7)/
+		   s/len != 16 &&/len > 16 \&\&/' \
 		crypto/rc6/glue/rc6_{skcipher,aead}.c
 	kunit run --qemu_args="-cpu $cpu" "$FUZZ" --kernel_args=kunit.autorun=1 rc6_api || true
 	for driver in $names; do
-		grep -E "alg: (skcipher|aead): $driver .*failed.* on test vector \"random" "$console"
+		grep -E "alg: (skcipher|aead): $driver .*(failed|succeeded).* on test vector \"random" "$console"
 	done
 }
 
