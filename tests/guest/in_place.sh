@@ -16,7 +16,8 @@ assert_moved()
 	assert_image_decrypts xts "$(volume_key)" 512
 	assert_prints keyslots "$1" keyslot_ciphers
 	block_module rc6
-	rc6-rescue --key-file "$PASSPHRASE" "$IMAGE" - >rescued
+	# The data is random, which rc6-rescue would take for a sign of a wrong header.
+	rc6-rescue --force --key-file "$PASSPHRASE" "$IMAGE" - >rescued
 	cmp -n "$DATA_BYTES" rescued "$DATA"
 	assert_no "RC6 drivers" rc6_drivers
 }

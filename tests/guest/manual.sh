@@ -67,8 +67,7 @@ commands_work()
 	assert_has_file sdY1 aes-xts-plain64
 	block_module rc6
 	for name in V W X Z; do
-		rc6-rescue --key-file "$PASSPHRASE" "/dev/sd${name}1" plain.img 2>messages
-		assert_no "warnings about ext4" awk /warning/ messages
+		rc6-rescue --key-file "$PASSPHRASE" "/dev/sd${name}1" plain.img
 		debugfs -R 'cat data' plain.img | cmp "$DATA" -
 		rm plain.img
 	done

@@ -26,6 +26,7 @@ write_volumes()
 	write serpent "$HEADER_SIZE" "${SMALL_LUKS2[@]}" \
 		--keyslot-cipher serpent-xts-plain64 --keyslot-key-size 512
 	write_plain_volumes
+	write_file_systems
 	write_other_volumes
 	interrupt_luks1_reencryption
 }
@@ -54,6 +55,36 @@ write_plain_volumes()
 	done
 	truncate -s "$DATA_SIZE" hashed
 	echo "$SECRET" | fill hashed --type plain -c rc6-xts-plain64 -s 512 --hash ripemd160
+}
+
+# new_file_system NAME MKFS OPEN-OPTION...: most of the volume is never written.
+# NAME.shown is what dm-crypt then shows.
+new_file_system()
+{
+	truncate -s 17M "$1"
+	cryptsetup open "${@:3}" "$1" "$VOLUME"
+	$2 "$MAPPED"
+	cp "$MAPPED" "$1.shown"
+	close_volume
+}
+
+write_file_systems()
+{
+	local ext4='mkfs.ext4 -q -b 4096 -E lazy_itable_init,lazy_journal_init'
+	local plain=(--type plain --key-file plain.key -s 256)
+
+	new_file_system xts-ext4 "$ext4" "${plain[@]}" -c rc6-xts-plain64 \
+		--sector-size 4096 --iv-large-sectors
+	new_file_system cbc-ext4 "$ext4" "${plain[@]}" -c rc6-cbc-plain64 -o 8 -p 16
+	cp large-sectors luks-ext4
+	cp large-sectors luks-fat
+	new_file_system luks-ext4 "$ext4" --key-file pass
+	new_file_system luks-fat 'busybox mkdosfs' --key-file pass
+
+	cp luks2 random
+	cryptsetup open --key-file pass random "$VOLUME"
+	random_bytes "$DATA_SIZE" | tee random.shown | dd of="$MAPPED" bs=64k conv=fsync
+	close_volume
 }
 
 write_other_volumes()
@@ -120,20 +151,19 @@ plain_passphrase()
 	refuses 1 'with --hash unheard-of' "${options[@]}" --hash unheard-of <pass
 }
 
-# headless NAME OPTION...: rc6-rescue on a copy of that volume whose header is zeros.
-headless()
+# behead NAME: "destroyed" is a copy of that volume whose header is zeros.
+behead()
 {
 	cp "$1" destroyed
 	dd if=/dev/zero of=destroyed bs="$HEADER_SIZE" count=1 conv=notrunc status=none
-	rc6-rescue --volume-key-file "$1.key" --offset 2048 "${@:2}" destroyed out
 }
 
 destroyed_header()
 {
 	local xts=(--cipher rc6-xts-plain64 --offset 2048 --sector-size 4096)
 
-	exits 0 100% headless large-sectors "${xts[@]}"
-	cmp data out
+	behead large-sectors
+	rescues "${xts[@]}" --volume-key-file large-sectors.key destroyed
 	refuses 1 'no valid LUKS header; .*--header.*--cipher' -d pass destroyed
 	rescues "${xts[@]}" --volume-key-file large-sectors.dump destroyed
 	cat luks2.dump large-sectors.dump |
@@ -143,28 +173,116 @@ destroyed_header()
 	refuses 1 'or give --key-size' "${xts[@]}" --volume-key-file broken-up destroyed
 	rescues "${xts[@]}" --key-size 512 --volume-key-file broken-up destroyed
 	head -c 62 luks2.key | refuses 2 'needs --key-size' "${xts[@]}" --volume-key-file - destroyed
-	exits 0 'has a LUKS header, which --cipher ignores' \
-		rc6-rescue "${xts[@]}" --volume-key-file large-sectors.key large-sectors out
-	cmp data out
 }
 
-noise()
+wrong_options()
 {
 	local name blamed options
 
-	while read -r name blamed options; do
+	{ head -c 32 luks2.key && tail -c 32 luks1.key; } >first-half.key
+	{ head -c 32 luks1.key && tail -c 32 luks2.key; } >second-half.key
+	while IFS='|' read -r name blamed options; do
+		behead "$name"
 		# shellcheck disable=SC2086
-		exits 0 "looks like noise; .*$blamed" headless "$name" --quiet $options
+		refuses 1 "$blamed.*add --force" --volume-key-file "$name.key" -o 2048 $options destroyed
 	done <<-END
-	luks2		key	-c rc6-xts-plain64 --volume-key-file luks1.key
-	luks2		offset	-c rc6-xts-plain64 --offset 2056
-	luks2		skip	-c rc6-xts-plain64 --skip 1
-	luks2		sector	-c rc6-xts-plain64 --sector-size 4096
-	large-sectors	sector	-c rc6-xts-plain64
-	large-sectors	sector	-c rc6-xts-plain64 --sector-size 2048
-	essiv		sector	-c rc6-cbc-essiv:sha256
-	essiv		cipher	-c rc6-cbc-plain --sector-size 4096
+	luks2|noise: the key|-c rc6-xts-plain64 --volume-key-file luks1.key
+	luks2|noise: the key|-c rc6-xts-plain64 --volume-key-file first-half.key
+	luks2|noise: the key|-c rc6-xts-plain64 --volume-key-file second-half.key
+	luks2|noise: .*--offset|-c rc6-xts-plain64 --offset 2056
+	luks2|noise: .*--skip|-c rc6-xts-plain64 --skip 1
+	luks2|fits --cipher rc6-xts-plain64 |-c rc6-xts-essiv:sha256
+	luks2|--sector-size 512|-c rc6-xts-plain64 --sector-size 4096
+	large-sectors|--sector-size 4096 without|-c rc6-xts-plain64
+	large-sectors|--sector-size 4096 without|-c rc6-xts-plain64 --sector-size 2048
+	large-sectors|4096 without --iv-large|-c rc6-xts-plain64 --sector-size 4096 --iv-large-sectors
+	essiv|--sector-size 4096|-c rc6-cbc-essiv:sha256
+	essiv|fits --cipher rc6-cbc-essiv|-c rc6-cbc-plain --sector-size 4096
+	essiv|start of each sector|-c rc6-cbc-essiv:sha256 --sector-size 4096 --skip 8
+	bare|--sector-size 512|-c rc6 --sector-size 4096
+	bare|start of each sector|-c rc6 --skip 1
+	bare|start of each sector|-c rc6 --offset 2056
 	END
+	# These IVs differ only in the part of the volume that is past sector 2^32.
+	refuses 1 'fits --cipher rc6-xts-plain64 ' -d plain.key -c rc6-xts-plain -s 512 -o 3 \
+		-p 4294967000 plain0
+}
+
+# shows NAME OPTION...: the output must be what dm-crypt showed.
+shows()
+{
+	exits 0 100% rc6-rescue "${@:2}" "$1" out
+	cmp "$1.shown" out
+}
+
+new_file_systems()
+{
+	local xts=(-d plain.key -s 256 -c rc6-xts-plain64 --sector-size 4096)
+	local cbc=(-d plain.key -s 256 -c rc6-cbc-plain64 -o 8 -p 16)
+
+	shows luks-ext4 -d pass
+	shows luks-fat -d pass
+	shows xts-ext4 "${xts[@]}" --iv-large-sectors
+	refuses 1 '4096 with --iv-large-sectors' "${xts[@]}" xts-ext4
+	shows cbc-ext4 "${cbc[@]}"
+	refuses 1 'start of each sector' "${cbc[@]}" --skip 17 cbc-ext4
+	refuses 1 'start of each sector' "${cbc[@]}" --offset 0 cbc-ext4
+	# Under any key, CBC makes a regular pattern of the sectors that were never written.
+	refuses 1 'would be noise' "${cbc[@]}" -d luks2.key cbc-ext4
+}
+
+overwritten_start()
+{
+	behead luks2
+	random_bytes $((DATA_SIZE - 65536)) | dd of=destroyed bs="$HEADER_SIZE" seek=1 conv=notrunc
+	exits 0 100% rc6-rescue -d pass --header luks2 destroyed out
+	cmp -i $((DATA_SIZE - 65536)) data out
+}
+
+random_data()
+{
+	refuses 1 'would be noise: the header may be.*add --force' -d pass random
+	shows random -d pass --force
+}
+
+own_header_has_a_say()
+{
+	local xts=(--cipher rc6-xts-plain64 --offset 2048 --volume-key-file luks2.key)
+
+	rescues "${xts[@]}" luks2
+	refuses 2 'wrong key: the header on luks2' "${xts[@]}" --volume-key-file luks1.key luks2
+	refuses 2 'wrong key: the header on luks1' "${xts[@]}" --volume-key-file bare.key luks1
+	# The sample of this would look right, though the output would lack its start.
+	refuses 1 'the options are wrong' "${xts[@]}" --offset 2056 --skip 8 luks2
+	refuses 1 "is another volume's" -d pass --header capi luks2
+	refuses 1 'would be noise: the header may be' -d pass --header detached.header hashed
+
+	cp luks2 renamed
+	cryptsetup luksUUID -q --uuid 50f004c7-c64c-46b3-8096-65543c906b79 renamed
+	rescues -d pass --header luks2 renamed
+	cp luks2 reformatted
+	dd if=capi of=reformatted bs="$HEADER_SIZE" count=1 conv=notrunc
+	refuses 1 'would be noise' -d pass reformatted
+	rescues -d pass --header luks2 --force reformatted
+	rescues "${xts[@]}" --force reformatted
+}
+
+cut_short()
+{
+	local name size=$((16 << 20))
+
+	for name in luks-ext4 luks-fat; do
+		head -c -4096 "$name" >short
+		exits 4 "cut short: the output has $((size - 4096)) of the $size bytes" \
+			rc6-rescue -d pass --force short out
+		head -c -4096 "$name.shown" | cmp - out
+	done
+	head -c -100 large-sectors >short
+	exits 4 'cut short: its last 3996 bytes' rc6-rescue -d pass short out
+	head -c -4096 data | cmp - out
+	cat luks-ext4 pass >long
+	exits 0 100% rc6-rescue -d pass long out
+	cmp luks-ext4.shown out
 }
 
 other_ciphers()
@@ -221,7 +339,6 @@ bad_arguments()
 	two equal halves of 16 to 255|-c rc6-xts-plain64 -s 128 detached
 	no sector at the data offset|-d pass --header reencrypting.backup luks2
 	END
-	grep -q 'another UUID' errors
 }
 
 version()
@@ -293,7 +410,12 @@ for index in "${!PLAIN[@]}"; do
 done
 run_test "hashes a plain volume's passphrase" plain_passphrase
 run_test "needs only the volume key when the header is destroyed" destroyed_header
-run_test "warns of noise, and says what to suspect" noise
+run_test "refuses a wrong key or option, and says what to suspect" wrong_options
+run_test "tells a new file system from a wrong option" new_file_systems
+run_test "rescues a volume whose start was overwritten" overwritten_start
+run_test "takes random data only with --force" random_data
+run_test "believes the source's own header, unless forced" own_header_has_a_say
+run_test "gives what a short image has, with status 4" cut_short
 run_test "refuses other ciphers by name" other_ciphers
 run_test "refuses a volume in mid-reencryption" mid_reencryption
 run_test "refuses a header backup from before a re-encryption" stale_backup

@@ -18,7 +18,7 @@ uses_best_backend()
 
 	perl -0777 -pe "${BREAK_ROUNDS[$(expected_backend)]} or die" "$(command -v rc6-rescue)" |
 		install /dev/stdin broken
-	echo rc6 | ./broken image wrong
+	echo rc6 | ./broken --force image wrong
 	assert_fails differ cmp data wrong
 }
 

@@ -238,7 +238,8 @@ open_source()
 	IMAGE=$LOOP PASSPHRASE=pass open_volume
 	for source in "$LOOP" live; do
 		cat "$source" >/dev/null
-		random_bytes "$DATA_SIZE" | tee newer | dd of="$MAPPED" bs=64k conv=fsync status=none
+		random_hex "$DATA_SIZE" | cut -c "-$((DATA_SIZE - 1))" | tee newer |
+			dd of="$MAPPED" bs=64k conv=fsync status=none
 		rc6-rescue -d pass "$source" - 2>errors | cmp newer -
 		grep "warning: $source is open" errors
 	done
@@ -259,11 +260,17 @@ unprivileged()
 	assert_equal mode 600 "$(stat -c %a public/out)"
 }
 
-truncated_image()
+writes_no_noise()
 {
-	head -c -100 large-sectors >truncated
-	exits 0 'last 3996 bytes' rc6-rescue -d pass truncated out
-	head -c -4096 data | cmp - out
+	local wrong=(rc6-rescue -c rc6-xts-plain64 -s 512 -d essiv.dump headless)
+
+	tail -c "$DATA_SIZE" luks2 >headless
+	exits 1 'would be noise' "${wrong[@]}" - >printed
+	[[ ! -s printed ]]
+	cp luks2 target
+	attach target
+	exits 1 'would be noise' "${wrong[@]}" --overwrite-device "$LOOP"
+	cmp luks2 target
 }
 
 full_disk()
@@ -412,7 +419,7 @@ run_test "never writes over a key that it reads from standard input" key_on_the_
 run_test "reads what an open volume holds now, and warns" open_source
 run_test "reads a read-only block device" read_only_device
 run_test "needs no privileges, and keeps its output private" unprivileged
-run_test "rescues the whole sectors of a truncated image" truncated_image
+run_test "writes no noise to standard output or a device" writes_no_noise
 run_test "stops at once if the output would not fit" full_disk
 for byte in 0 512 4096 15872; do
 	run_test "uses the second header if byte $byte is unreadable" bad_header_sector "$byte"

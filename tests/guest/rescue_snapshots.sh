@@ -9,6 +9,25 @@
 write_volumes()
 {
 	write luks2 "$HEADER_SIZE" "${SMALL_LUKS2[@]}"
+	write_holding btrfs mkfs.btrfs -q
+	write_holding lvm lvm pvcreate
+}
+
+# write_holding NAME COMMAND...: a volume of 128 MiB, which that command formats.
+write_holding()
+{
+	cp luks2 "$1"
+	truncate -s 129M "$1"
+	cryptsetup open --key-file pass "$1" "$VOLUME"
+	"${@:2}" "$MAPPED"
+	close_volume
+}
+
+knows_the_size_of()
+{
+	exits 0 100% rc6-rescue -d pass "$1" - >/dev/null
+	truncate -s 9M "$1"
+	exits 4 "has $((8 << 20)) of the $((128 << 20)) bytes" rc6-rescue -d pass "$1" out
 }
 
 # blank_device NAME: /dev/NAME is a loop device of 8 MiB.
@@ -80,4 +99,6 @@ snapshots()
 rescue_tests_start 0 write_volumes "$@"
 run_test "writes to a thin volume only if it is another" thin_volumes
 run_test "writes to a snapshot, but never to its source's origin or store" snapshots
+run_test "takes a new btrfs, and sees when it is cut short" knows_the_size_of btrfs
+run_test "takes a new LVM volume, and sees when it is cut short" knows_the_size_of lvm
 ktap_finish

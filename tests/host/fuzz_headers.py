@@ -5,7 +5,8 @@
 Forge LUKS headers whose checksums and digests are right, in the current folder:
 first one with each odd value below, then COUNT with random mixtures and damage.
 rc6-rescue must refuse a header, or write what libtomcrypt makes of the data under
-the fields as they stand. It must not refuse one that has only sound values.
+the fields as they stand. It must not refuse one that has only sound values, nor print
+a control character.
 """
 
 import base64
@@ -13,6 +14,7 @@ import hashlib
 import json
 import lzma
 import random
+import re
 import struct
 import subprocess
 import sys
@@ -23,11 +25,15 @@ VOLUMES = Path(__file__).resolve().parent.parent / "selftests/volumes"
 START, DATA_SIZE, HEADER_SIZE = 2 << 20, 16384, 16384
 # libtomcrypt's mode for each cipher. The data is too short for plain to differ from plain64.
 MODES = {"rc6-xts-plain64": "xts", "rc6-cbc-essiv:sha256": "essiv", "rc6-cbc-plain": "cbc"}
+ESCAPE = "\x1b[2J\x9b\r"
 Fields = dict[str, Any]
 
 # For each field, the values that must work and then those that need not. None leaves it out.
 LUKS1: dict[str, tuple[list[Any], list[Any]]] = {
-    "encryption": (list(MODES), ["rc6-xts-benbi", "rc6-cbc-essiv:sha1", "rc6:2-cbc-plain"]),
+    "encryption": (
+        list(MODES),
+        ["rc6-xts-benbi", "rc6-cbc-essiv:sha1", "rc6:2-cbc-plain", f"rc6-{ESCAPE}"],
+    ),
     "offset": ([START, START + 512], [0, 4096, START + DATA_SIZE, (2**32 - 1) * 512]),
     "key_size": ([64, 32, 48], [0, 1, 15, 16, 33, 511, 512, 1024]),
 }
@@ -35,9 +41,9 @@ LUKS2 = LUKS1 | {
     "offset": (LUKS1["offset"][0], LUKS1["offset"][1] + [2**64 - 512, "-512", "0x200000"]),
     "sector_size": ([512, 1024, 4096], [0, 1536, 8192, 4 << 20, 2**32 - 512, 2**32 + 512, "512"]),
     "size": (["dynamic", 8192], [0, 512, 4 * DATA_SIZE, 2**63, 2**64 - 4096, ""]),
-    "iv_tweak": ([0], [8, 2**64 - 1, None]),
-    "type": (["crypt"], ["linear", "hw-opal-crypt", None]),
-    "flags": ([None, []], [["in-reencryption"], ["backup-final"], "x"]),
+    "iv_tweak": ([0], [8, 2**64 - 1, None, f"0{ESCAPE}"]),
+    "type": (["crypt"], ["linear", "hw-opal-crypt", None, ESCAPE]),
+    "flags": ([None, []], [["in-reencryption"], ["backup-final"], "x", [ESCAPE]]),
     "integrity": (
         [None],
         [
@@ -49,8 +55,9 @@ LUKS2 = LUKS1 | {
     "segments": ([1], [2]),
     "digest": (
         [{}],
-        [{"digest": ""}, {"digest": "AAAA"}, {"salt": "AAAA"}, {"hash": "unheard-of"}],
+        [{"digest": ""}, {"digest": "AAAA"}, {"salt": "AAAA"}, {"hash": ESCAPE}],
     ),
+    "keyslot": ([{}], [{"encryption": f"{ESCAPE}-xts-plain64"}]),
 }
 
 
@@ -71,7 +78,8 @@ def forge_luks2(image: bytearray, fields: Fields, key: bytes) -> bytes:
     segment = {
         name: str(value) if name in ("offset", "size", "iv_tweak") else value
         for name, value in fields.items()
-        if value is not None and name not in ("key_size", "requirements", "segments", "digest")
+        if value is not None
+        and name not in ("key_size", "requirements", "segments", "digest", "keyslot")
     }
     metadata["segments"] = {"0": segment}
     if fields["segments"] == 2:
@@ -82,6 +90,7 @@ def forge_luks2(image: bytearray, fields: Fields, key: bytes) -> bytes:
     if fields["requirements"]:
         metadata["config"]["requirements"] = {"mandatory": fields["requirements"]}
     metadata["keyslots"]["0"]["key_size"] = len(key)
+    metadata["keyslots"]["0"]["area"] |= fields["keyslot"]
     metadata["digests"]["0"] |= {
         "segments": list(metadata["segments"]),
         "iterations": 1,
@@ -112,19 +121,21 @@ def as_stored(image: bytearray, text: bytes) -> Fields:
     return dict(segment)
 
 
-def plain_text(source: bytes, fields: Fields, key: bytes) -> bytes:
+def plain_text(source: bytes, fields: Fields, key: bytes) -> tuple[bytes, bool]:
+    """Also returns whether the source is cut short."""
     data = source[int(fields["offset"]) :]
-    if fields.get("size", "dynamic") != "dynamic":
-        assert int(fields["size"]) <= len(data), "some of the data is missing"
-        data = data[: int(fields["size"])]
+    is_dynamic = fields.get("size", "dynamic") == "dynamic"
+    size = len(data) if is_dynamic else int(fields["size"])
+    data = data[:size]
     sector_size = fields["sector_size"]
     assert sector_size in (512, 1024, 2048, 4096), "dm-crypt has no such sectors"
     mode, first_iv = MODES[fields["encryption"]], fields.get("iv_tweak", "0")
     assert len(key) >= (32 if mode == "xts" else 16), "the module takes no such key"
-    return subprocess.check_output(
+    plain = subprocess.check_output(
         ["decrypt_sectors", mode, key.hex(), str(sector_size), first_iv],
         input=data[: len(data) // sector_size * sector_size],
     )
+    return plain, len(plain) < size
 
 
 def check(template: bytes, fields: Fields, is_sound: bool, damage: int = 0) -> bool:
@@ -154,14 +165,18 @@ def check(template: bytes, fields: Fields, is_sound: bool, damage: int = 0) -> b
         with open("image", "ab") as header:
             header.truncate(40 << 20)
         command[2:3] = ["--header=image", "data"]
-    elif text and damage and not random.randrange(4):
+    elif text and (fields["keyslot"] or damage and not random.randrange(4)):
         command[1] = "--key-file=key"
-    result = subprocess.run(command, capture_output=True, timeout=60)
+    # The data is random, and would be refused as noise.
+    result = subprocess.run([*command, "--force"], capture_output=True, timeout=60)
     try:
-        assert result.returncode in ((0,) if is_sound else (0, 1, 2)), "wrong status"
+        assert result.returncode in ((0,) if is_sound else (0, 1, 2, 4)), "wrong status"
         assert result.stderr, "no message"
-        if not result.returncode:
-            assert result.stdout == plain_text(source, as_stored(image, text), key), "wrong data"
+        assert not re.search(rb"[^ -~\n]", result.stderr), "a control character"
+        if result.returncode in (0, 4):
+            plain, is_short = plain_text(source, as_stored(image, text), key)
+            assert result.stdout == plain, "wrong data"
+            assert (result.returncode == 4) == is_short, "wrong status for its length"
     except Exception as error:
         messages = result.stderr.decode(errors="replace")
         sys.exit(f"{error!r} for {fields} {text!r}: status {result.returncode}\n{messages}")

@@ -46,7 +46,8 @@ def write_down(key: bytes, margin: str) -> tuple[str, list[int]]:
 
 def rescue(text: bytes, options: list[str], expected: bytes | None, may_refuse: bool) -> bool:
     """Returns whether rc6-rescue took the text."""
-    command = [sys.argv[1], "--volume-key-file=-", *options, "image", "-"]
+    # With --force, a misread key is not hidden by a refusal of the noise that it gives.
+    command = [sys.argv[1], "--force", "--volume-key-file=-", *options, "image", "-"]
     result = subprocess.run(command, input=text, capture_output=True, timeout=60)
     if may_refuse and result.returncode in (1, 2) and result.stderr and not result.stdout:
         return False
@@ -63,7 +64,7 @@ def check(template: bytes) -> bool:
     image = bytearray(template[:START] + random.randbytes(512))
     forge_luks1(image, fields, key)
     Path("image").write_bytes(image)
-    expected = plain_text(bytes(image), fields, key)
+    expected, _ = plain_text(bytes(image), fields, key)
     headless = [f"--cipher={cipher}", f"--offset={START // 512}"]
     headless += random.choice([[], [f"--key-size={8 * len(key)}"]])
 

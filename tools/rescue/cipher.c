@@ -49,7 +49,16 @@ void set_cipher(struct layout *layout, const char *name, const char *origin)
 				       iv_names[layout->iv]))
 				return;
 	die("%s uses %s; only rc6-xts and rc6-cbc with plain64, plain or essiv:sha256 are known",
-	    origin, name);
+	    origin, printable(name));
+}
+
+const char *cipher_name(const struct layout *layout)
+{
+	static char name[32];
+
+	snprintf(name, sizeof(name), "rc6-%s-%s", chaining_names[layout->chaining],
+		 iv_names[layout->iv]);
+	return name;
 }
 
 void set_sector_size(struct layout *layout, u64 size, const char *origin)
@@ -102,14 +111,20 @@ struct cipher *start_cipher(const struct layout *layout, const struct volume_key
 	return cipher;
 }
 
-static void make_iv(const struct cipher *cipher, u8 *iv, u64 position)
+u64 iv_number(const struct layout *layout, u64 position)
 {
-	const struct layout *layout = &cipher->layout;
 	u64 number = layout->skip + position / BASE_SECTOR_SIZE;
 
 	if (layout->iv_large_sectors)
 		number /= layout->sector_size / BASE_SECTOR_SIZE;
-	put_unaligned_le64(layout->iv == IV_PLAIN ? (u32)number : number, iv);
+	return layout->iv == IV_PLAIN ? (u32)number : number;
+}
+
+static void make_iv(const struct cipher *cipher, u8 *iv, u64 position)
+{
+	const struct layout *layout = &cipher->layout;
+
+	put_unaligned_le64(iv_number(layout, position), iv);
 	put_unaligned_le64(0, iv + 8);
 	if (layout->iv == IV_ESSIV)
 		rc6_encrypt_block(&cipher->essiv, iv, iv);

@@ -92,9 +92,6 @@ static void blank_the_unreadable(struct copy *copy, size_t len)
 			lose(copy, at, BASE_SECTOR_SIZE);
 		else if (layout->chaining == CHAIN_CBC && at % layout->sector_size && unreadable[-1])
 			lose(copy, at, RC6_BLOCK_SIZE);
-		else
-			watch_for_noise(copy->buffer + at, BASE_SECTOR_SIZE,
-					copy->output.written + at, layout->size);
 	}
 	if (copy->lost_end < copy->output.written + len)
 		list_loss(copy);
@@ -151,9 +148,10 @@ int copy_volume(struct volume *volume, const struct volume_key *key, const struc
 		return EXIT_FAILURE;
 	}
 	show_progress(&copy);
-	if (!copy.lost_total)
-		return EXIT_SUCCESS;
-	warnx("%s has zeros in place of %" PRIu64 " bytes that were lost", output->name,
-	      copy.lost_total);
-	return EXIT_SECTORS_LOST;
+	if (copy.lost_total)
+		warnx("%s has zeros in place of %" PRIu64 " bytes that were lost", output->name,
+		      copy.lost_total);
+	if (report_if_cut_short(volume))
+		return EXIT_CUT_SHORT;
+	return copy.lost_total ? EXIT_SECTORS_LOST : EXIT_SUCCESS;
 }

@@ -12,6 +12,17 @@
 static const u8 luks1_reencrypting[] = { 'L', 'U', 'K', 'S', 0xde, 0xad };
 static char load_error[256];
 
+const char *printable(const char *text)
+{
+	static char safe[1024];
+	char *end = safe;
+
+	for (; *text && end < safe + sizeof(safe) - sizeof("\\xff"); text++)
+		end += sprintf(end, *text >= ' ' && *text <= '~' ? "%c" : "\\x%02x", (u8)*text);
+	*end = 0;
+	return safe;
+}
+
 static _Noreturn void refuse_reencrypting(const char *path)
 {
 	die("%s is in mid-reencryption; finish that with cryptsetup reencrypt", path);
@@ -35,7 +46,7 @@ static u32 requirements_of(struct crypt_device *header, const char *path)
 static void show_library_error(int level, const char *message, void *unused)
 {
 	if (level == CRYPT_LOG_ERROR)
-		warnx("%.*s", (int)strcspn(message, "\n"), message);
+		warnx("%s", printable(strndupa(message, strcspn(message, "\n"))));
 }
 
 /* Why a header did not load matters only if we need it and cannot salvage it. */
@@ -84,7 +95,7 @@ static u64 number_in(json_object *segment, const char *name, const char *path)
 	u64 number = strtoull(text, NULL, 10);
 
 	if (!*text || text[strspn(text, "0123456789")] || number > INT64_MAX)
-		die("%s has the impossible %s '%s'", path, name, text);
+		die("%s has the impossible %s '%s'", path, name, printable(text));
 	return number;
 }
 
@@ -93,11 +104,12 @@ static void read_segment(struct layout *layout, json_object *segment, const char
 	json_object *flags = json_object_object_get(segment, "flags");
 
 	if (strcmp(field_of(segment, "type"), "crypt"))
-		die("%s has a segment of type '%s', not 'crypt'", path, field_of(segment, "type"));
+		die("%s has a segment of type '%s', not 'crypt'", path,
+		    printable(field_of(segment, "type")));
 	if (json_object_object_get_ex(segment, "integrity", NULL))
 		die("%s uses dm-integrity, which is not supported", path);
 	if (flags && json_object_array_length(flags))
-		die("%s has a segment with the flags %s", path, field_of(segment, "flags"));
+		die("%s has a segment with the flags %s", path, printable(field_of(segment, "flags")));
 	/* The format gives this field a meaning, but cryptsetup ignores it when it opens. */
 	if (number_in(segment, "iv_tweak", path))
 		die("%s has an iv_tweak other than 0, which is not supported", path);
@@ -153,63 +165,73 @@ static struct layout layout_of(struct crypt_device *header, const char *path)
 	return layout;
 }
 
-static _Noreturn void refuse_stale(const struct volume *volume, const char *what)
-{
-	die("the --header is out of date: the header on %s has another %s", volume->data.path,
-	    what);
-}
-
-/* A backup from another volume, or from before re-encryption, would silently yield noise. */
-static void compare_with_own_header(struct volume *volume, const char *header_path)
-{
-	struct crypt_device *own = load_header(&volume->data);
-	const struct layout *given = &volume->layout;
-	struct layout now;
-
-	if (!own)
-		return;
-	if (strcmp(crypt_get_uuid(own), crypt_get_uuid(volume->header))) {
-		warnx("warning: %s has a header of its own, with another UUID than %s",
-		      volume->data.path, header_path);
-		crypt_free(own);
-		return;
-	}
-	volume->own_header = own;
-	now = layout_of(own, volume->data.path);
-	if (now.chaining != given->chaining || now.iv != given->iv ||
-	    now.sector_size != given->sector_size || now.offset != given->offset ||
-	    now.size != given->size)
-		refuse_stale(volume, "cipher, sector size or data area");
-}
-
-/* Re-encryption keeps the UUID, and an older backup still yields the older key. */
-void refuse_stale_header(const struct volume *volume, const struct volume_key *key)
-{
-	if (volume->own_header && !is_key_of(volume->own_header, key))
-		refuse_stale(volume, "volume key");
-}
-
-static bool digest_accepts(struct crypt_device *header, const struct volume_key *key)
+/* Returns 1 if the digest is that of this key, 0 if it is not, or a negative error number. */
+static int check_digest(struct crypt_device *header, const struct volume_key *key)
 {
 	int result = crypt_volume_key_verify(header, key->bytes, key->size);
 
-	if (result < 0 && result != -EPERM)
-		die("cannot check a key against the header's digest: %s", strerror(-result));
-	return result >= 0;
+	return result >= 0 ? 1 : result == -EPERM ? 0 : result;
 }
 
 /* If a LUKS2 digest or its salt has the wrong length, the library accepts every key. */
+static bool accepts_another_key(struct crypt_device *header, const struct volume_key *key)
+{
+	struct volume_key *other = memcpy(alloc_secret(sizeof(*key)), key, sizeof(*key));
+
+	other->bytes[0] ^= 1;
+	return check_digest(header, other);
+}
+
 bool is_key_of(struct crypt_device *header, const struct volume_key *key)
 {
-	struct volume_key *other;
+	int result = check_digest(header, key);
 
-	if (!digest_accepts(header, key))
-		return false;
-	other = memcpy(alloc_secret(sizeof(*key)), key, sizeof(*key));
-	other->bytes[0] ^= 1;
-	if (digest_accepts(header, other))
+	if (result < 0)
+		die("cannot check a key against the header's digest: %s", strerror(-result));
+	if (result && accepts_another_key(header, key))
 		die("the header's digest is damaged: it accepts any key");
-	return true;
+	return result;
+}
+
+static bool is_same_layout(const struct layout *a, const struct layout *b)
+{
+	return a->chaining == b->chaining && a->iv == b->iv && a->sector_size == b->sector_size &&
+	       a->offset == b->offset && a->skip == b->skip &&
+	       iv_number(a, MAX_SECTOR_SIZE) == iv_number(b, MAX_SECTOR_SIZE);
+}
+
+/*
+ * The source's own header outranks --header and --cipher. A sample could not settle this, since
+ * an earlier volume's key still decrypts whatever the present volume has not overwritten.
+ */
+void consult_own_header(const struct volume *volume, const struct volume_key *key)
+{
+	static const char remedy[] = "or add --force if that header is the wrong one";
+	struct crypt_device *own = volume->own_header;
+	const char *path = volume->data.path, *difference;
+	struct layout layout;
+
+	if (!own)
+		return;
+	/* A digest that is damaged says nothing against the key. */
+	if (check_digest(own, key)) {
+		layout = layout_of(own, path);
+		if (is_same_layout(&layout, &volume->layout) &&
+		    (!volume->header || layout.size == volume->declared_size))
+			return;
+		difference = "cipher, sector size or data area";
+	} else if (volume->header) {
+		difference = "volume key";
+	} else {
+		errx(EXIT_WRONG_KEY, "wrong key: the header on %s has another; give that key, %s",
+		     path, remedy);
+	}
+	/* Re-encryption keeps the UUID. */
+	die("%s: the header on %s has another %s; leave out %s, %s",
+	    !volume->header ? "the options are wrong" :
+	    strcmp(crypt_get_uuid(own), crypt_get_uuid(volume->header)) ?
+	    "the --header is another volume's" : "the --header is out of date",
+	    path, difference, volume->header ? "--header" : "--cipher", remedy);
 }
 
 void read_layout(struct volume *volume, const struct options *options)
@@ -224,9 +246,7 @@ void read_layout(struct volume *volume, const struct options *options)
 	header = load_header(&source);
 
 	if (options->cipher) {
-		if (header)
-			warnx("warning: %s has a LUKS header, which --cipher ignores", path);
-		crypt_free(header);
+		volume->own_header = header;
 		volume->layout = options->layout;
 		return;
 	}
@@ -242,5 +262,5 @@ void read_layout(struct volume *volume, const struct options *options)
 		die("%s has a key of %d bits; leave out --key-size", path,
 		    8 * crypt_get_volume_key_size(header));
 	if (options->header)
-		compare_with_own_header(volume, path);
+		volume->own_header = load_header(&volume->data);
 }

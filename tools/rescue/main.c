@@ -45,7 +45,9 @@ int main(int argc, char **argv)
 		unlock_volume_key(key, &volume, &options.key_file);
 	else
 		derive_plain_key(key, &options);
-	refuse_stale_header(&volume, key);
+	if (!options.force)
+		consult_own_header(&volume, key);
+	judge_volume(&volume, key, options.force);
 
 	status = copy_volume(&volume, key, &options);
 	crypt_free(volume.header);

@@ -22,6 +22,7 @@ static const char usage[] =
 	"  -l, --keyfile-size BYTES    read only this much of it\n"
 	"  -s, --key-size BITS         the size of the volume key, if no header tells it\n"
 	"      --header FILE           use a detached header or a header backup\n"
+	"      --force                 write the output even if it seems to be wrong\n"
 	"      --keep-going            write zeros for unreadable sectors, and list them\n"
 	"      --overwrite-device      let OUTPUT be a block device, and destroy its data\n"
 	"  -q, --quiet                 show no progress\n"
@@ -37,12 +38,14 @@ static const char usage[] =
 	"      --hash NAME             what makes a plain volume's key of its passphrase\n"
 	"\n"
 	"A key FILE of - is standard input. Exits with 2 for a wrong key or passphrase,\n"
-	"3 if --keep-going lost sectors, and 1 for any other failure.\n";
+	"3 if --keep-going lost sectors, 4 if SOURCE is cut short, and 1 for any other\n"
+	"failure.\n";
 
 enum {
 	OPT_VOLUME_KEY_FILE = 256,
 	OPT_KEYFILE_OFFSET,
 	OPT_HEADER,
+	OPT_FORCE,
 	OPT_KEEP_GOING,
 	OPT_OVERWRITE_DEVICE,
 	OPT_SECTOR_SIZE,
@@ -57,6 +60,7 @@ static const struct option long_options[] = {
 	{ "keyfile-offset", required_argument, NULL, OPT_KEYFILE_OFFSET },
 	{ "keyfile-size", required_argument, NULL, 'l' },
 	{ "header", required_argument, NULL, OPT_HEADER },
+	{ "force", no_argument, NULL, OPT_FORCE },
 	{ "keep-going", no_argument, NULL, OPT_KEEP_GOING },
 	{ "overwrite-device", no_argument, NULL, OPT_OVERWRITE_DEVICE },
 	{ "quiet", no_argument, NULL, 'q' },
@@ -147,6 +151,9 @@ static void take_option(struct options *options, int option)
 		break;
 	case OPT_HEADER:
 		options->header = optarg;
+		break;
+	case OPT_FORCE:
+		options->force = true;
 		break;
 	case OPT_KEEP_GOING:
 		options->keep_going = true;

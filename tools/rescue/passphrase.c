@@ -54,7 +54,8 @@ static void explain_keyslot(struct crypt_device *header, int slot, int error)
 		warnx("cannot try keyslot %d: it needs %u MiB of memory", slot,
 		      DIV_ROUND_UP(pbkdf.max_memory_kb, 1024));
 	else if (cipher && (error == ENOENT || error == ENOTSUP))
-		warnx("cannot try keyslot %d: its cipher, %s, is not available", slot, cipher);
+		warnx("cannot try keyslot %d: its cipher, %s, is not available", slot,
+		      printable(cipher));
 	else
 		warnx("cannot try keyslot %d: %s", slot, strerror(error));
 }

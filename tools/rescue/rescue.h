@@ -21,6 +21,7 @@
 /* cryptsetup exits with the same status for a wrong key. */
 #define EXIT_WRONG_KEY		2
 #define EXIT_SECTORS_LOST	3
+#define EXIT_CUT_SHORT		4
 
 #define die(...)		errx(EXIT_FAILURE, __VA_ARGS__)
 #define die_errno(...)		err(EXIT_FAILURE, __VA_ARGS__)
@@ -34,7 +35,7 @@
 #define MIB			(1 << 20)
 
 enum chaining { CHAIN_XTS, CHAIN_CBC };
-enum iv_kind { IV_PLAIN64, IV_PLAIN, IV_ESSIV };
+enum iv_kind { IV_PLAIN64, IV_PLAIN, IV_ESSIV, IV_KIND_COUNT };
 
 /* All that decides the plain text, apart from the key. */
 struct layout {
@@ -63,7 +64,7 @@ struct options {
 	/* The next three are set only for a volume that is read without a header. */
 	const char *cipher, *hash;
 	struct layout layout;
-	bool overwrite_device, keep_going, quiet;
+	bool force, overwrite_device, keep_going, quiet;
 };
 
 /* A file or device that is only read: the data, or a header. */
@@ -80,9 +81,11 @@ struct source {
 struct volume {
 	struct source data;
 	struct layout layout;
-	/* The header in use, if any; and the volume's own, if that in use is a backup of it. */
+	/* The header in use, if any; and the source's own, if --header or --cipher set it aside. */
 	struct crypt_device *header, *own_header;
 	u32 unreadable_keyslots;
+	/* The sizes that the header and the contents claim for the output, or 0 if they do not. */
+	u64 declared_size, contents_size;
 };
 
 struct volume_key {
@@ -103,7 +106,9 @@ void parse_options(struct options *options, int argc, char **argv);
 void read_layout(struct volume *volume, const struct options *options);
 /* Whether the header's digest is that of this key. */
 bool is_key_of(struct crypt_device *header, const struct volume_key *key);
-void refuse_stale_header(const struct volume *volume, const struct volume_key *key);
+void consult_own_header(const struct volume *volume, const struct volume_key *key);
+/* Text from a header, made safe for a terminal. The result lasts until the next call. */
+const char *printable(const char *text);
 
 /* salvage.c */
 struct crypt_device *salvage_header(struct source *source);
@@ -112,6 +117,8 @@ _Noreturn void refuse_headerless(const struct source *source, bool is_data);
 /* source.c */
 struct source open_source(const char *path);
 void locate_data(struct volume *volume, bool has_header_inside);
+/* Says so, if the source holds less than the whole volume. */
+bool report_if_cut_short(const struct volume *volume);
 /* Returns how many bytes came before the first error, and sets errno if that is not all. */
 size_t read_source(struct source *source, u8 *data, size_t len, u64 offset);
 
@@ -132,11 +139,15 @@ void read_volume_key(struct volume_key *key, const struct volume *volume,
 /* cipher.c: @origin names the file or the option that a bad value came from. */
 struct cipher;
 void set_cipher(struct layout *layout, const char *name, const char *origin);
+/* The result lasts until the next call. */
+const char *cipher_name(const struct layout *layout);
 void set_sector_size(struct layout *layout, u64 size, const char *origin);
 unsigned int keys_in_volume_key(const struct layout *layout);
 bool is_key_size(const struct layout *layout, size_t size);
 void require_key_size(const struct layout *layout, size_t size, const char *origin);
 struct cipher *start_cipher(const struct layout *layout, const struct volume_key *key);
+/* The number from which the IV is made, for the sector at this byte of the output. */
+u64 iv_number(const struct layout *layout, u64 position);
 void decrypt_sectors(const struct cipher *cipher, u8 *data, size_t len, u64 position);
 
 /* extents.c: stretches of a device, in sectors of BASE_SECTOR_SIZE. */
@@ -167,8 +178,8 @@ void open_output(struct output *output, const struct options *options, u64 size)
 bool write_output(struct output *output, const u8 *data, size_t len);
 void close_output(struct output *output);
 
-/* noise.c */
-void watch_for_noise(const u8 *plain, size_t len, u64 position, u64 total);
+/* judge.c: sets @volume->contents_size, and refuses data that looks wrong unless @force. */
+void judge_volume(struct volume *volume, const struct volume_key *key, bool force);
 
 /* signals.c: between these two calls, a signal that would kill us is only noted. */
 void catch_signals(void);

@@ -41,16 +41,31 @@ void locate_data(struct volume *volume, bool has_header_inside)
 	if (present < layout->sector_size)
 		die("%s has no sector at the data offset, byte %" PRIu64, path, layout->offset);
 
-	if (layout->size > present)
-		warnx("warning: %s lacks the last %" PRIu64 " bytes that its header declares",
-		      path, layout->size - present);
-	else if (layout->size && layout->size < present)
+	if (layout->size && layout->size < present)
 		warnx("warning: the header leaves out the last %" PRIu64 " bytes of %s",
 		      present - layout->size, path);
-	else if (present % layout->sector_size)
-		warnx("warning: the last %" PRIu64 " bytes of %s are no whole sector, and left out",
-		      present % layout->sector_size, path);
-	layout->size = layout->size ?: round_down(present, layout->sector_size);
+	volume->declared_size = layout->size;
+	if (!layout->size || layout->size > present)
+		layout->size = round_down(present, layout->sector_size);
+}
+
+bool report_if_cut_short(const struct volume *volume)
+{
+	const struct layout *layout = &volume->layout;
+	u64 claimed = volume->declared_size > volume->contents_size ? volume->declared_size :
+		      volume->contents_size;
+	u64 left_over = volume->data.size - layout->offset - layout->size;
+
+	if (claimed > layout->size)
+		warnx("%s is cut short: the output has %" PRIu64 " of the %" PRIu64 " bytes that its %s",
+		      volume->data.path, layout->size, claimed,
+		      claimed == volume->declared_size ? "header declares" : "contents need");
+	else if (!claimed && left_over)
+		warnx("%s is cut short: its last %" PRIu64 " bytes are no whole sector, and are left out",
+		      volume->data.path, left_over);
+	else
+		return false;
+	return true;
 }
 
 /* Direct I/O takes whole blocks: here as few as it can if @careful. Returns as pread() does. */
