@@ -343,8 +343,7 @@ bad_arguments()
 
 version()
 {
-	assert_prints version "rc6-rescue $(sed -n 's/^PACKAGE_VERSION="\(.*\)"/\1/p' /rc6/dkms.conf)" \
-		rc6-rescue --version
+	assert_prints version "rc6-rescue $(modinfo -F version rc6)" rc6-rescue --version
 }
 
 # libcryptsetup repairs such a header whenever it may.
