@@ -4,7 +4,7 @@
 
 O ?= ../../build/bench
 WARNINGS := -Wall -Wextra -Wno-unused-parameter
-OBJECTS := $(addprefix $(O)/,main.o shipped.o libtomcrypt.o cryptopp.o openssl.o libgcrypt.o)
+OBJECTS := $(addprefix $(O)/,main.o roster.o shipped.o libtomcrypt.o cryptopp.o openssl.o libgcrypt.o)
 
 $(O)/bench:
 
@@ -17,6 +17,6 @@ $(O)/%.o: %.c $(wildcard *.h ../*.h) $(RC6_HEADERS)
 	@mkdir -p $(@D)
 	$(CC) $(RC6_CPPFLAGS) -D_GNU_SOURCE $(WARNINGS) $(CFLAGS) -c -o $@ $<
 
-$(O)/%.o: %.cpp ../contestant.h
+$(O)/%.o: %.cpp $(wildcard *.h ../*.h)
 	@mkdir -p $(@D)
 	$(CXX) $(WARNINGS) $(CFLAGS) -c -o $@ $<

@@ -5,7 +5,8 @@
 #include <cryptopp/modes.h>
 #include <cryptopp/rc6.h>
 
-#include "../contestant.h"
+#include "entrants.h"
+#include "roster.h"
 
 using namespace CryptoPP;
 

@@ -8,7 +8,8 @@
 #include <gcrypt.h>
 #include <stdlib.h>
 
-#include "../contestant.h"
+#include "entrants.h"
+#include "roster.h"
 #include "library.h"
 
 #define LIBRARY		"libgcrypt.so.20"

@@ -3,7 +3,8 @@
 
 #include <tomcrypt.h>
 
-#include "../contestant.h"
+#include "entrants.h"
+#include "roster.h"
 
 #define NAME "libtomcrypt-rc6"
 

@@ -15,132 +15,13 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "../contestant.h"
 #include "../timer.h"
+#include "entrants.h"
+#include "roster.h"
 
-#define ARRAY_SIZE(a)	(sizeof(a) / sizeof((a)[0]))
-
-#define MAX_CELLS	4096
-#define MAX_BYTES	(1 << 20)
-#define SAMPLE_KEYS	32
-
-/* One contestant at one size. */
-struct cell {
-	struct contestant who;
-	size_t len;
-	const uint8_t *input, *expected;
-	size_t expected_len;
-	unsigned int repeats;
-	unsigned long long *ticks;
-};
-
-/* 1424 bytes is a full ESP packet; 128 and 144 are the worst cases for AVX2. */
-static const size_t sizes[] = {
-	16, 64, 128, 144, 256, 512, 1024, 1424, 4096, 16384, 65536, MAX_BYTES,
-};
-
-/* Our assembly is also timed at these, which fall short of its narrowest pass. */
-static const size_t short_sizes[] = { 32, 47, 48, 80, 96, 112, 127 };
-
-uint8_t bench_key[2 * BENCH_KEY_SIZE], bench_iv[16], bench_aad[BENCH_AAD_SIZE];
-
-static struct cell cells[MAX_CELLS];
-static unsigned int ncells, rounds;
+static unsigned int rounds;
 static const char *wanted = "";
-static uint8_t *plaintext, *output;
-
-void require(bool condition, const char *what)
-{
-	if (!condition)
-		errx(1, "%s failed", what);
-}
-
-static void *allocate(size_t size)
-{
-	void *memory;
-
-	require(!posix_memalign(&memory, 64, size), "allocating memory");
-	return memory;
-}
-
-static bool same_cipher(const char *a, const char *b)
-{
-	static const char * const shared[] = { "rc6", "aes128", "aes256", "chacha20" };
-	size_t i;
-
-	for (i = 0; i < ARRAY_SIZE(shared); i++)
-		if (strstr(a, shared[i]) && strstr(b, shared[i]))
-			return true;
-	return !strcmp(a, b);
-}
-
-/* The expected ciphertext comes from the first contestant with this cipher, mode and size. */
-static const uint8_t *ciphertext_for(const struct cell *cell)
-{
-	const struct cell *earlier;
-	uint8_t *ciphertext;
-
-	for (earlier = cells; earlier < cell; earlier++)
-		if (earlier->who.mode == cell->who.mode && earlier->len == cell->len &&
-		    same_cipher(earlier->who.name, cell->who.name))
-			return earlier->expected;
-
-	ciphertext = allocate(cell->len + BENCH_TAG_SIZE);
-	require(cell->who.run(cell->who.context, ciphertext, plaintext, cell->len),
-		cell->who.name);
-	return ciphertext;
-}
-
-static void add_cell(struct contestant who, size_t len)
-{
-	struct cell *cell = &cells[ncells];
-
-	require(++ncells <= MAX_CELLS, "adding a contestant");
-	*cell = (struct cell){ .who = who, .len = len, .input = plaintext, .expected = plaintext };
-	cell->ticks = allocate(rounds * sizeof(*cell->ticks));
-	if (who.mode == MODE_SETKEY) {
-		cell->repeats = SAMPLE_KEYS;
-		return;
-	}
-
-	cell->repeats = sample_repeats(len);
-	cell->expected_len = len;
-	if (who.decrypt) {
-		cell->input = ciphertext_for(cell);
-	} else {
-		cell->expected = ciphertext_for(cell);
-		cell->expected_len += has_tag(who.mode) ? BENCH_TAG_SIZE : 0;
-	}
-}
-
-static bool is_our_assembly(const char *name)
-{
-	return !strncmp(name, "rc6-", strlen("rc6-")) && strcmp(name, "rc6-generic");
-}
-
-void enter(const char *name, enum mode mode, bool decrypt, run_fn *run, void *context)
-{
-	struct contestant who = { name, mode, decrypt, run, context };
-	size_t i;
-
-	if (mode == MODE_SETKEY) {
-		add_cell(who, BENCH_KEY_SIZE);
-		return;
-	}
-	/* The largest size is slow, and there only to show that our cost stays flat. */
-	for (i = 0; i < ARRAY_SIZE(sizes); i++)
-		if (sizes[i] < MAX_BYTES || is_our_assembly(name) ||
-		    !strcmp(name, "libtomcrypt-rc6"))
-			add_cell(who, sizes[i]);
-	if (has_tag(mode))
-		add_cell(who, BENCH_TUNNEL_BYTES);
-	/* libtomcrypt is here to give the right answers. */
-	if (!is_our_assembly(name) && strcmp(name, "libtomcrypt-rc6"))
-		return;
-	if (mode == MODE_CTR || mode == MODE_XTS)
-		for (i = 0; i < ARRAY_SIZE(short_sizes); i++)
-			add_cell(who, short_sizes[i]);
-}
+static uint8_t *output;
 
 static bool is_timed(const struct cell *cell)
 {
@@ -188,12 +69,6 @@ static void print_cell(struct cell *cell, double cycles_per_tick)
 	       cell->ticks[0] * scale, cell->ticks[rounds / 2] * scale);
 }
 
-static void fill(uint8_t *buffer, size_t len)
-{
-	while (len--)
-		*buffer++ = random();
-}
-
 static void write_clock(const char *path, double hertz)
 {
 	FILE *file = fopen(path, "w");
@@ -220,18 +95,16 @@ int main(int argc, char **argv)
 	if (argc == 2)
 		wanted = argv[1];
 
-	plaintext = allocate(MAX_BYTES);
-	output = allocate(MAX_BYTES + BENCH_TAG_SIZE);
-	fill(plaintext, MAX_BYTES);
-	fill(bench_key, sizeof(bench_key));
-	fill(bench_iv, sizeof(bench_iv));
-	fill(bench_aad, sizeof(bench_aad));
-
+	draw_inputs();
 	enter_libtomcrypt();
 	enter_cryptopp();
 	enter_shipped();
 	enter_openssl();
 	enter_libgcrypt();
+
+	output = allocate(MAX_BYTES + BENCH_TAG_SIZE);
+	for (i = 0; i < ncells; i++)
+		cells[i].ticks = allocate(rounds * sizeof(*cells[i].ticks));
 
 	for (round = 0; round < rounds; round++) {
 		for (i = 0; i < ncells; i++) {

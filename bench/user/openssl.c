@@ -12,7 +12,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../contestant.h"
+#include "entrants.h"
+#include "roster.h"
 #include "library.h"
 
 #define LIBRARY		"libcrypto.so." OPENSSL_MSTR(OPENSSL_SHLIB_VERSION)

@@ -3,8 +3,9 @@
 
 #include <stdlib.h>
 
-#include "../contestant.h"
 #include "../message.h"
+#include "entrants.h"
+#include "roster.h"
 
 struct job {
 	rc6_mode_fn *mode;
