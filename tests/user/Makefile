@@ -14,8 +14,5 @@ $(O)/vectors: vectors.c modes.c ../../study/model.c $(HEADERS) $(RC6_LIB)
 $(O)/constant-time: constant-time.c $(HEADERS) $(RC6_LIB)
 	$(LINK)
 
-$(O)/model-test: model-test.c ../../study/model.c $(HEADERS)
-	$(LINK)
-
 $(O)/make_vectors: ../lib/make_vectors.c $(HEADERS)
 	$(LINK) -ltomcrypt

@@ -19,6 +19,6 @@ struct trial {
 /* Each turns @trial's src into dst, and returns false for a wrong tag or a refused key. */
 typedef bool mode_runner(const struct vector *vector, const struct trial *trial);
 
-mode_runner run_ecb, run_cbc, run_ctr, run_xts, run_gcm, run_ccm, run_cmac;
+mode_runner run_ecb, run_cbc, run_ctr, run_xts, run_gcm;
 
 #endif /* _RC6_TESTS_MODES_H */

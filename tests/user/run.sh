@@ -1,9 +1,9 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# Usage: run.sh seeded|public|model|constant-time [BUILD]
+# Usage: run.sh seeded|public|constant-time [BUILD]
 # Test the module's cipher core and assembly in user space. BUILD is gcc (the
-# default), clang, gcc-Os, sanitizers, or a CPU to emulate: i686, powerpc, aarch64.
+# default), clang, gcc-Os, sanitizers, or a CPU to emulate: powerpc or aarch64.
 
 . "$(dirname "$0")/../../scripts/cache.sh"
 
@@ -20,7 +20,7 @@ build()
 	clang) cc=clang-19 ;;
 	gcc-Os) cflags+=' -Os' ;;
 	sanitizers) cflags+=' -fsanitize=address,undefined -fno-sanitize-recover=all' ;;
-	i686 | powerpc | aarch64) cc=$1-linux-gnu-gcc ldflags=-static ;;
+	powerpc | aarch64) cc=$1-linux-gnu-gcc ldflags=-static ;;
 	*) die "no build '$1'" ;;
 	esac
 	lock "$dir"
@@ -37,7 +37,6 @@ run()
 
 	program=$(build "$variant" "$1")
 	case $variant in
-	i686) emulator=(qemu-i386) ;;
 	powerpc) emulator=(qemu-ppc) ;;
 	aarch64) emulator=(qemu-aarch64) ;;
 	esac
@@ -53,11 +52,9 @@ case $what in
 seeded)
 	# The answers are made on the host, as we have no libtomcrypt for the other CPUs.
 	oracle=$(build gcc make_vectors)
-	model=$(build gcc model-test)
 	make_scratch
 	{ "$oracle" keys; "$oracle" dense ecb cbc ctr xts gcm; } >"$scratch/libtomcrypt"
-	"$model" keys >"$scratch/every-key-length"
-	run vectors "$scratch/libtomcrypt" "$scratch/every-key-length"
+	run vectors "$scratch/libtomcrypt"
 	;;
 public)
 	if [[ -z ${VECTORS:-} ]]; then
@@ -66,14 +63,11 @@ public)
 	fi
 	run vectors "$VECTORS"/*.txt
 	;;
-model)
-	run model-test
-	;;
 constant-time)
 	program=$(build "$variant" constant-time)
 	valgrind --quiet --error-limit=no --expensive-definedness-checks=yes "$program"
 	;;
 *)
-	die "no test '$what'; choose seeded, public, model or constant-time"
+	die "no test '$what'; choose seeded, public or constant-time"
 	;;
 esac

@@ -2,7 +2,7 @@
 /*
  * Usage: vectors FILE...
  * Check the shipped code, on every back end that this CPU can run, and the
- * reference model against files of vectors. ../lib/vector.h has their format.
+ * study's model against files of vectors. ../lib/vector.h has their format.
  */
 
 #include <sys/mman.h>
@@ -33,8 +33,7 @@ static const struct {
 	unsigned int iv_len;
 } modes[] = {
 	{ "ecb", run_ecb, 0 }, { "cbc", run_cbc, 16 }, { "ctr", run_ctr, 16 },
-	{ "xts", run_xts, 16 }, { "gcm", run_gcm, 0 }, { "ccm", run_ccm, 0 },
-	{ "cmac", run_cmac, 0 },
+	{ "xts", run_xts, 16 }, { "gcm", run_gcm, 12 },
 };
 
 #define MODES	(sizeof(modes) / sizeof(*modes))
@@ -54,6 +53,13 @@ static u8 *map_before_guard_page(void)
 	if (area == MAP_FAILED || mprotect(area, MAX_LEN, PROT_READ | PROT_WRITE))
 		err(1, "mmap");
 	return area + MAX_LEN;
+}
+
+/* The selftest templates.sh gives CCM and CMAC to the kernel. No driver takes such a GCM IV. */
+static bool is_shipped_mode(const struct vector *v)
+{
+	return !is_mode(v, "ccm") && !is_mode(v, "cmac") &&
+	       (!is_mode(v, "gcm") || v->iv.len == RC6_GCM_IV_SIZE);
 }
 
 static size_t find_mode(const struct vector *v)
@@ -77,10 +83,8 @@ static bool is_guard(const u8 *from, const u8 *to)
 static bool check_trial(const struct vector *v, mode_runner *run, struct trial t, bool in_place,
 			unsigned int slack)
 {
-	/* A MAC leaves the text as it is. */
-	const u8 *cipher = run == run_cmac ? v->plain.data : v->cipher.data;
-	const u8 *input = t.decrypt ? cipher : v->plain.data;
-	const u8 *expected = t.decrypt ? v->plain.data : cipher;
+	const u8 *input = t.decrypt ? v->cipher.data : v->plain.data;
+	const u8 *expected = t.decrypt ? v->plain.data : v->cipher.data;
 	unsigned int len = v->plain.len;
 
 	t.dst = dst_end - slack - len;
@@ -204,15 +208,21 @@ static void check_vector(const struct vector *v, size_t mode)
 
 static void check_file(const char *path, int *totals)
 {
-	int results_before = ktap_count;
+	int results_before = ktap_count, unshipped = 0;
 	static struct vector vector;
 
 	file = (struct vector_file){ fopen(path, "r"), path, 0 };
 	if (!file.stream)
 		err(1, "%s", path);
 	memset(tallies, 0, sizeof(tallies));
-	while (read_vector(&file, &vector))
-		check_vector(&vector, find_mode(&vector));
+	while (read_vector(&file, &vector)) {
+		if (is_shipped_mode(&vector))
+			check_vector(&vector, find_mode(&vector));
+		else
+			unshipped++;
+	}
+	if (unshipped)
+		printf("# %s: %d vectors are of modes that we do not ship\n", path, unshipped);
 	for (size_t mode = 0; mode < MODES; mode++) {
 		for (int subject = 0; subject < SUBJECTS; subject++) {
 			struct tally tally = tallies[mode][subject];
@@ -224,7 +234,7 @@ static void check_file(const char *path, int *totals)
 					    tally.run - tally.failed, tally.run);
 		}
 	}
-	if (ktap_count == results_before)
+	if (ktap_count == results_before && !unshipped)
 		bad_vector(&file, "no vectors could be read");
 	fclose(file.stream);
 }
