@@ -1,8 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/*
- * Every difference between the kernels, and other places, where this code is built.
- * Enterprise kernels have new interfaces under an old version, so ask for the feature.
- */
+/* The one place where the code adapts to the kernel that it is built for. */
 #ifndef _RC6_COMPAT_H
 #define _RC6_COMPAT_H
 
@@ -14,13 +11,21 @@
 #include <linux/minmax.h>
 #include <linux/string.h>
 #include <linux/types.h>
-#include <linux/version.h>
 
-/* sparse 0.6 has no __has_include, so it alone goes by the version. */
-#ifdef __CHECKER__
-#define RC6_HAS_LINUX_UNALIGNED	(KERNEL_VERSION(6, 12, 0) <= LINUX_VERSION_CODE)
-#else
+#ifndef RC6_HAS_LINUX_UNALIGNED
+/*
+ * Enterprise kernels have new interfaces under an old version, so ask for the feature.
+ * patches/series/write.py answers each such question for one tree, and keeps one branch.
+ */
+#ifndef __CHECKER__
 #define RC6_HAS_LINUX_UNALIGNED	__has_include("linux/unaligned.h")
+#define RC6_HAS_GHASH_LIBRARY	__has_include("crypto/gf128hash.h")
+#else
+/* sparse 0.6 has no __has_include, so it alone goes by the version. */
+#include <linux/version.h>
+#define RC6_HAS_LINUX_UNALIGNED	(KERNEL_VERSION(6, 12, 0) <= LINUX_VERSION_CODE)
+#define RC6_HAS_GHASH_LIBRARY	(KERNEL_VERSION(7, 1, 0) <= LINUX_VERSION_CODE)
+#endif
 #endif
 
 #if RC6_HAS_LINUX_UNALIGNED
@@ -29,8 +34,8 @@
 #include <asm/unaligned.h>
 #endif
 
-/* Kernels that lack this have no large variable of ours to leave uninitialized. */
 #ifndef __uninitialized
+/* This kernel lacks the attribute, and also the large save area that it would spare. */
 #define __uninitialized
 #endif
 
@@ -53,8 +58,8 @@
 #include <crypto/internal/simd.h>
 #include <linux/cpufeature.h>
 
-/* This macro came in Linux 6.19, together with the argument of kernel_neon_begin(). */
 #ifndef scoped_ksimd
+/* This kernel saves an interrupted section's registers by itself. */
 struct rc6_neon_section { };
 
 static inline void rc6_neon_begin(struct rc6_neon_section *section) { kernel_neon_begin(); }
@@ -80,22 +85,22 @@ static inline void rc6_neon_end(struct rc6_neon_section *section)
 
 /* The rest is for the KUnit suites. */
 
-/* MODULE_IMPORT_NS() stands for this, and takes a bare name on some kernels and a string on others. */
-#define RC6_IMPORT_CRYPTO_INTERNAL	MODULE_INFO(import_ns, "CRYPTO_INTERNAL")
-
-#ifdef __CHECKER__
-#define RC6_PORTABLE_GHASH	""
-#elif __has_include("crypto/gf128hash.h")
+#if RC6_HAS_GHASH_LIBRARY
 #define RC6_PORTABLE_GHASH	"ghash-lib"
 #else
 #define RC6_PORTABLE_GHASH	"ghash-generic"
 #endif
 
-/* Whether crypto_simd_disabled_for_test is there to use */
-#define RC6_HAVE_SIMD_SWITCH							\
-	((IS_ENABLED(CONFIG_X86_64) || IS_ENABLED(CONFIG_CRYPTO_RC6_NEON)) &&	\
-	 (IS_ENABLED(CONFIG_CRYPTO_MANAGER_EXTRA_TESTS) ||			\
-	  IS_ENABLED(CONFIG_CRYPTO_SELFTESTS_FULL)))
+/* This says whether crypto_simd_disabled_for_test is there to use. */
+#if !defined(CONFIG_X86_64) && !defined(CONFIG_CRYPTO_RC6_NEON)
+#define RC6_HAVE_SIMD_SWITCH	0
+#elif defined(CONFIG_CRYPTO_MANAGER_EXTRA_TESTS)
+#define RC6_HAVE_SIMD_SWITCH	1
+#elif defined(CONFIG_CRYPTO_SELFTESTS_FULL)
+#define RC6_HAVE_SIMD_SWITCH	1
+#else
+#define RC6_HAVE_SIMD_SWITCH	0
+#endif
 
 #else /* !__KERNEL__ */
 #include "user/kernel_api.h"

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Do not edit: scripts/known-answers.sh writes this file, with libtomcrypt. */
+/* This file is generated. libtomcrypt computed the answers. */
 
 static const unsigned int test_lengths[] __initconst = {
 	16, 37, 87, 128, 183, 250, 256, 343, 471, 599, 1024, 1493,

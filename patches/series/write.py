@@ -34,6 +34,18 @@ TREE_FILES = [
     "tools/testing/selftests/lib.mk",
     "scripts/unifdef.c",
 ]
+# The macros by which the code asks for a kernel's features, and the file that has each.
+MACRO_HOMES = {
+    "__uninitialized": "include/linux/compiler_attributes.h",
+    "scoped_ksimd": "arch/arm64/include/asm/simd.h",
+    "TIF_KERNEL_FPSTATE": "arch/arm64/include/asm/thread_info.h",
+    "X86_FEATURE_PREFER_YMM": "arch/x86/include/asm/cpufeatures.h",
+}
+HEADER_MACROS = {
+    "RC6_HAS_LINUX_UNALIGNED": "include/linux/unaligned.h",
+    "RC6_HAS_GHASH_LIBRARY": "include/crypto/gf128hash.h",
+}
+RENAMED_OPTIONS = ["CRYPTO_MANAGER_EXTRA_TESTS", "CRYPTO_SELFTESTS_FULL"]
 
 
 def run(*command: str | Path, stdin: str = "") -> str:
@@ -68,6 +80,9 @@ def copy_tree_files(tree: Path) -> None:
 
 def add_everything(tools: Path) -> None:
     run(TOP / "scripts/graft.sh", ".")
+    # These lines give the paths that the scripts have in this checkout.
+    scripts = Path("tools/testing/selftests/rc6").rglob("*.sh")
+    run("sed", "-i", "/^# shellcheck source=/d", *scripts)
     run("git", "apply", XFRM_PATCH)
     run("cc", "-o", tools / "vectors", HERE / "testmgr_vectors.c", "-ltomcrypt")
     testmgr.add_rc6(Path("crypto"), run(tools / "vectors"))
@@ -76,9 +91,17 @@ def add_everything(tools: Path) -> None:
         index.write("   rc6\n")
 
 
-def version_code(version: str) -> int:
-    major, minor = map(int, re.findall(r"\d+", version)[:2])
-    return major << 16 | minor << 8
+def features(tree: Path) -> list[str]:
+    """The options that make unifdef keep only the code for this kernel."""
+
+    def has(word: str, file: str) -> bool:
+        return word in re.findall(r"\w+", (tree / file).read_text())
+
+    flags = ["-D__KERNEL__", "-URC6_VERSION"]
+    flags += [f"-{'D' if has(macro, file) else 'U'}{macro}" for macro, file in MACRO_HOMES.items()]
+    flags += [f"-D{macro}={(tree / file).exists():d}" for macro, file in HEADER_MACROS.items()]
+    flags += [f"-UCONFIG_{name}" for name in RENAMED_OPTIONS if not has(name, "crypto/Kconfig")]
+    return flags
 
 
 def without(options: list[str], path: Path, text: str, unifdef: list[str]) -> str:
@@ -89,8 +112,6 @@ def without(options: list[str], path: Path, text: str, unifdef: list[str]) -> st
         return "".join(p for p in parts if not any(option in p for option in options)) + "\n"
     if path.suffix not in (".c", ".h", ".S"):
         return text
-    text = re.sub(r"KERNEL_VERSION(\(.*?\))", lambda found: str(version_code(found[1])), text)
-    text = text.replace("#include <linux/version.h>\n", "")
     undefine = [f"-UCONFIG_{option}" for option in options]
     # Status 1 means that it changed something.
     done = subprocess.run([*unifdef, *undefine], input=text, stdout=subprocess.PIPE, text=True)
@@ -110,11 +131,7 @@ def write_series(tree: Path, tools: Path) -> list[Path]:
     copy_tree_files(tree)
     release = run("make", "-s", "--no-print-directory", "-C", tree, "kernelversion").strip()
     run("cc", "-w", "-o", tools / "unifdef", "scripts/unifdef.c")
-    unifdef = [
-        str(tools / "unifdef"),
-        "-D__KERNEL__",
-        f"-DLINUX_VERSION_CODE={version_code(release)}",
-    ]
+    unifdef = [str(tools / "unifdef"), *features(tree)]
     run("git", "init", "--quiet")
     run("git", "add", "--force", ".")
     run("git", "commit", "--message", release)

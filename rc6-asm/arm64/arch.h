@@ -49,7 +49,7 @@ static __always_inline void rc6_vector_unit_take(struct rc6_vector_unit *unit)
 	rc6_neon_begin(&unit->section);
 }
 
-/* This fails in a hard interrupt and, on older kernels, with interrupts off. */
+/* This fails in a hard interrupt and may fail with interrupts off. */
 static __always_inline bool rc6_vector_unit_try(struct rc6_vector_unit *unit)
 {
 	unit->held = crypto_simd_usable();

@@ -65,7 +65,7 @@ static inline bool x86_prefers_ymm(void)
 	       boot_cpu_data.x86_model != X86_MODEL_ICELAKE_XEON;
 }
 #else
-/* Older kernels have no such flag, and neither have User-Mode Linux and user space. */
+/* Without the kernel's flag for this, as in User-Mode Linux, ask the CPU for its model. */
 static inline bool x86_prefers_ymm(void)
 {
 	u32 eax = 0, vendor, ebx, ecx, edx;

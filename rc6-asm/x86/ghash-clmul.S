@@ -12,8 +12,8 @@
  * last run also takes in the "leftovers", one block at a time: a block that fills
  * only half a vector, a partial block, and GCM's block of lengths.
  *
- * The key, the data and the hash stay in vector registers, which are cleared
- * before returning. tests/user/leak_check.py checks that they never leave them.
+ * The key, the data and the hash never enter a general register, so no branch or
+ * address can depend on them. The vector registers are cleared before returning.
  */
 
 #include <linux/linkage.h>

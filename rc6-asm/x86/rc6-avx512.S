@@ -19,8 +19,8 @@
  *
  * Keys, data, counters and tweaks stay in vector registers. The general and mask
  * registers, and with them every branch and address, depend on the arguments
- * alone; tests/user/leak_check.py checks that this is so. Every function clears
- * the vector registers, its masks and its stack before it returns.
+ * alone. Every function clears the vector registers, its masks and its stack
+ * before it returns.
  */
 
 #include <linux/linkage.h>

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Do not edit: scripts/known-answers.sh writes this file, with libtomcrypt. */
+/* This file is generated. libtomcrypt computed the answers. */
 
 static const struct library_answer library_answers[] = {
 	{ ECB, 127, 0, 400, "31582043531c7125bd9861351842172c" },

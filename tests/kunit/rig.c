@@ -407,4 +407,5 @@ void rc6_rig_check_random(struct rc6_rig *rig, unsigned int count)
 MODULE_DESCRIPTION("KUnit tests for RC6");
 MODULE_LICENSE("GPL");
 MODULE_SOFTDEP("pre: rc6");
-RC6_IMPORT_CRYPTO_INTERNAL;
+/* This is MODULE_IMPORT_NS(), without the question of whether its argument takes quotes. */
+MODULE_INFO(import_ns, "CRYPTO_INTERNAL");

@@ -25,7 +25,7 @@ cpu_has()
 }
 
 # Whether this is an Intel CPU on which AVX2 should stay the default.
-# User-Mode Linux hides the model, so guest.sh gives it the host's.
+# User-Mode Linux hides the model, so its launcher may put the host's in /host-cpuinfo.
 avoids_avx512()
 {
 	local info=/proc/cpuinfo

@@ -168,7 +168,7 @@ int main(int argc, char **argv)
 
 	/* The tag is in two pieces so that license scanners do not take it for this file's. */
 	printf("/* SPDX-%s: GPL-2.0 */\n", "License-Identifier");
-	puts("/* Do not edit: scripts/known-answers.sh writes this file, with libtomcrypt. */\n");
+	puts("/* This file is generated. libtomcrypt computed the answers. */\n");
 	if (!strcmp(argv[1], "selftest"))
 		print_selftest();
 	else

@@ -71,15 +71,15 @@ require_root()
 	((EUID == 0)) || skip_all "needs root"
 }
 
-# scripts/guest.sh leaves this file. Only there may a test change the system for good.
+# RC6_THROWAWAY_GUEST=1 allows a test to change the system for good.
 in_throwaway_guest()
 {
-	[[ -f /command && -x /rc6/scripts/vm/guest/run-command ]]
+	[[ ${RC6_THROWAWAY_GUEST:-} == 1 ]]
 }
 
 require_guest()
 {
-	in_throwaway_guest || skip_all "runs only in scripts/guest.sh"
+	in_throwaway_guest || skip_all "runs only in a throwaway guest"
 }
 
 require_commands()
@@ -108,7 +108,7 @@ run_test()
 
 	shift
 	if ! is_selected "$name"; then
-		# tests/run.py sees to it that some other job runs this one.
+		# From this line, a runner can tell whether some other run has selected the test.
 		echo "# left out: $name"
 		return
 	fi
