@@ -37,7 +37,6 @@ usage()
 	                constant-time       valgrind, and our test for it
 	                fio                 that program
 	                python              that, make and gnuplot
-	                kselftest           the selftests, as a kernel tree installs them
 	  -o DIR      keep the guest's /out, which has its dmesg, in DIR
 	  -t SECONDS  time limit (1200)
 	END

@@ -19,8 +19,8 @@ unset ONLY RESUME
 require_x86_host "make test"
 
 # Install tools before the jobs start: their output is hidden, and so would sudo's prompt be.
-groups=(arm64 bench bochs guest kernel rescue series)
-[[ $* != *--all* ]] || groups+=(armhf cryptsetup model plot system test-all)
+groups=(arm64 bench guest kernel rescue series)
+[[ $* != *--all* ]] || groups+=(armhf bochs cryptsetup model plot system test-all)
 "$TOP/scripts/host-tools.sh" "${groups[@]}" test
 
 [[ -d $CACHE/kernel/uml ]] ||

@@ -169,22 +169,6 @@ add_vectors()
 	[[ -z ${VECTORS:-} ]] || install -D -m 644 -t "$root/vectors" "$VECTORS"/*.txt
 }
 
-# The kernel's tree in the cache is shared, so this works on a copy of its framework.
-add_kselftest()
-{
-	local kernel selftests=tools/testing/selftests
-
-	kernel=$("$VM/get-kernel.sh" uml)
-	rm -rf "$build"
-	mkdir "$build"
-	(cd "$kernel/source" && cp -r --parents -t "$build" scripts/subarch.include tools/scripts \
-		crypto/{Kconfig,Makefile,api.c} \
-		$selftests/{Makefile,lib.mk,run_kselftest.sh,kselftest{,.h,_harness.h}})
-	"$TOP/scripts/graft.sh" "$build"
-	logged "$build.log" make -C "$build/$selftests" TARGETS=rc6 FORCE_TARGETS=1 install \
-		INSTALL_PATH="$root/kselftest"
-}
-
 [[ -d $root ]] || die "usage: add-to-guest.sh PART ROOT [SUITE [ARCH]]"
 declare -F "add_${part//-/_}" >/dev/null || die "no part '$part'; guest.sh lists them"
 "$TOP/scripts/host-tools.sh" guest

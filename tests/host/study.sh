@@ -44,15 +44,15 @@ identity_holds()
 }
 
 ktap_start "$@"
-run_test "quick: runs passes its own checks and writes CSV" writes_csv runs
-run_test "quick: a second run gives the same figures" is_seeded
-run_test "quick: p-values agree with the tables" p_values_are_right
-run_test "quick: an unknown experiment is named" \
+run_test "runs passes its own checks and writes CSV" writes_csv runs
+run_test "a second run gives the same figures" is_seeded
+run_test "p-values agree with the tables" p_values_are_right
+run_test "an unknown experiment is named" \
 	assert_fails "no experiment 'sped'" make study ONLY=sped
-run_test "quick: an unwritable CSV is named" \
+run_test "an unwritable CSV is named" \
 	assert_fails "cannot write" make study CSV="$SCRATCH/no/csv"
 for experiment in avalanche speed interleave davies-meyer fpga; do
-	run_test "slow: $experiment passes its own checks and writes CSV" writes_csv $experiment
+	run_test "$experiment passes its own checks and writes CSV" writes_csv $experiment
 done
-run_test "slow: the half-width identity holds" identity_holds
+run_test "the half-width identity holds" identity_holds
 ktap_finish

@@ -6,14 +6,14 @@
 # shellcheck source=scripts/vm/lib.sh
 . "$(dirname "${BASH_SOURCE[0]}")/../../scripts/vm/lib.sh"
 
-# enter_tree grafted|series KERNEL: set $dir, and go to its source, which is ours until we exit.
+# enter_tree KERNEL: set $dir, and go to its source, which is ours until we exit.
 enter_tree()
 {
 	local tarball
 
-	select_kernel "$2"
+	select_kernel "$1"
 	tarball=$("$VM/get-source.sh" "$series")
-	dir=$CACHE/$1/$series
+	dir=$CACHE/series/$series
 	"$TOP/scripts/host-tools.sh" guest kernel series
 	export "${arch_options[@]}"
 
@@ -28,11 +28,11 @@ enter_tree()
 	report_release "$(make -s kernelversion)"
 }
 
-# write_small_config FRAGMENT...: kunit.py leaves other options at their defaults, which is
-# far more to build. So name them all, as allnoconfig sets them.
+# kunit.py leaves the options that it is not given at their defaults, which is far more to
+# build. So give it all of them, as allnoconfig sets them.
 write_small_config()
 {
-	cat "$TOP"/{.kunitconfig,tests/kunit/small.config} "$@" >"$dir/wanted.config"
+	cat "$TOP"/{.kunitconfig,tests/tree/series.config} >"$dir/wanted.config"
 	logged "$dir/config.log" make O="$dir/small-$arch" \
 		KCONFIG_ALLCONFIG="$dir/wanted.config" allnoconfig
 	grep -E '(=y| is not set)$' "$dir/small-$arch/.config" >"$dir/small.config"
@@ -119,6 +119,17 @@ apply_series()
 		tree_git am --whitespace=error "$patch"
 		tree_git diff --quiet HEAD^ -- . ':!Documentation' ':!tools' || "$@"
 	done
+}
+
+# Print the lines of the series that name a file of this checkout which their tree does not get,
+# or that test for a kernel's version or features.
+foreign_lines()
+{
+	(cd "$TOP" && find docs packaging patches scripts tests tools user -type f) |
+		grep -v '^tests/kunit/.*\.[ch]$' >"$SCRATCH/foreign"
+	printf '%s\n' KERNEL_VERSION LINUX_VERSION __has_include RC6_HAS_ RC6_VERSION scoped_ksimd \
+		>>"$SCRATCH/foreign"
+	cat "$SCRATCH"/series/* | { grep -F -f "$SCRATCH/foreign" || (($? == 1)); }
 }
 
 # The patches are signed off by nobody, and that is the one error that we allow.

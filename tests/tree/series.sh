@@ -3,21 +3,22 @@
 #
 # Usage: series.sh KERNEL CPU DRIVERS
 # Apply "make series" to the source of a numbered kernel, building it after each patch. Then
-# boot it with testmgr's fuzzer and the KUnit suites. The arguments are those of grafted.sh.
+# boot it with testmgr's fuzzer and the KUnit suites. CPU is QEMU's model, and DRIVERS
+# is how many mode drivers it must get.
 
 . "$(dirname "$0")/lib.sh"
 . "$TOP/tests/lib/ktap.sh"
 
 (($# == 3)) || die "usage: series.sh KERNEL CPU DRIVERS"
 cpu=$2 drivers=$3
-enter_tree series "$1"
+enter_tree "$1"
 console=$dir/build-$arch/test.log
 # With the default of 100, the fuzzer would now and then draw no whole blocks for ECB or CBC.
 FUZZ=--kernel_args=cryptomgr.fuzz_iterations=300
 
 build()
 {
-	write_small_config "$TOP/tests/tree/series.config"
+	write_small_config
 	kunit build
 }
 
@@ -56,6 +57,7 @@ set +e
 ktap_start
 run_test "git am takes the series, and the kernel builds after each patch" applies_and_builds
 ((ktap_failures == 0)) || ktap_finish
+run_test "the patches stand alone in this tree" assert_no "foreign lines" foreign_lines
 (set -e; run_suites "$cpu" "$drivers" "$FUZZ") >"$SCRATCH/suites"
 status=$?
 run_test "testmgr passes every RC6 driver, with its fuzzer" judged_our_drivers
