@@ -139,7 +139,7 @@ static int run(unsigned int index, u8 *dst, u8 *src, unsigned int len, bool decr
 
 	sg_init_one(&src_list, src, BUFFER_SIZE);
 	sg_init_one(&dst_list, dst, BUFFER_SIZE);
-	if (!entry->driver && !rc6_vector_unit_take(&unit))
+	if (!entry->driver && !rc6_vector_unit_try(&unit))
 		return -EBUSY;
 
 	*ticks = read_ticks();
