@@ -87,7 +87,7 @@ bench-ipsec: ## measure tunnels by packet size; the same, or PEER=address for yo
 bench-model: ## model the vector code on CPUs that are not here, with llvm-mca
 	@bench/model.sh
 
-lint: ## run checkpatch, sparse, shellcheck, ruff and mypy
+lint: ## run checkpatch, sparse, gcc's analyser, shellcheck, ruff and mypy
 	@scripts/lint.sh
 
 clean: ## remove what was built in this folder; the cache stays

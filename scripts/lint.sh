@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# Usage: lint.sh [checkpatch|sparse|shellcheck|python|perl]...
+# Usage: lint.sh [checkpatch|sparse|analyser|shellcheck|python|perl]...
 # "make lint". Runs every linter by default, and fails if any finds something.
 
 . "$(dirname "$0")/cache.sh"
@@ -29,13 +29,35 @@ lint_checkpatch()
 	files '*/arch.h' | xargs "$dir/checkpatch.pl" --file --ignore MACRO_ARG_UNUSED
 }
 
+# Debian's kernels have no KUnit to link with, so this only compiles.
 lint_sparse()
 {
-	local kernel dir
+	local kernel dir objects='rc6.o rc6_xfrm.o tests/kunit/rc6_kunit.o bench/kernel/rc6_bench.o'
 
 	for kernel in 6.12 6.12-arm64; do
-		dir=$(scripts/vm/build-modules.sh $kernel C=2)
-		grep -q CHECK "$dir.log" || die "the kernel's build did not run sparse; see $dir.log"
+		dir=$(GOALS=$objects scripts/vm/build-modules.sh $kernel C=2 RC6_BENCH=m \
+			CONFIG_KUNIT=y KCFLAGS=-DCONFIG_KUNIT)
+		grep -q 'CHECK.*kunit' "$dir.log" || die "the build did not run sparse; see $dir.log"
+	done
+}
+
+# Each folder's own makefile compiles it, so only what has changed is analysed again.
+lint_analyser()
+{
+	local dir=$WORK/analyser flags='-O2 -Wall -Wextra -Wno-unused-parameter -Werror -fanalyzer'
+	local folder file source
+
+	scripts/host-tools.sh bench rescue study test
+	source=$(scripts/vm/get-charon.sh source bookworm)
+	lock "$dir"
+	for folder in bench/user strongswan study tests/selftests tests/user tools/check tools/rescue; do
+		mkdir -p "$dir/$folder"
+		logged "$dir.log" make -C $folder -j"$(nproc)" {O,OUTPUT}="$dir/$folder" \
+			CFLAGS="$flags" STRONGSWAN_SRC="$source"
+	done
+	for file in bench/ipsec/*.c patches/series/*.c; do
+		# shellcheck disable=SC2086
+		gcc $flags -S -o /dev/null "$file"
 	done
 }
 
@@ -43,6 +65,8 @@ lint_shellcheck()
 {
 	files | xargs grep -d skip -lIE '^#!/.*\b(ba)?sh\b|^# shellcheck shell=' |
 		xargs shellcheck --external-sources --source-path=SCRIPTDIR
+	# DKMS reads the variables of this file, and sets kernelver.
+	shellcheck --shell=bash --exclude=SC2034,SC2154 dkms.conf
 }
 
 lint_python()
@@ -71,7 +95,7 @@ lint_perl()
 
 require_x86_host "make lint"
 scripts/host-tools.sh guest lint
-(($#)) || set -- checkpatch sparse shellcheck python perl
+(($#)) || set -- checkpatch sparse analyser shellcheck python perl
 
 status=0
 for linter; do

@@ -19,4 +19,4 @@ $(O)/%.o: %.c $(wildcard *.h ../*.h) $(RC6_HEADERS)
 
 $(O)/%.o: %.cpp $(wildcard *.h ../*.h)
 	@mkdir -p $(@D)
-	$(CXX) $(WARNINGS) $(CFLAGS) -c -o $@ $<
+	$(CXX) $(WARNINGS) $(filter-out -fanalyzer,$(CFLAGS)) -c -o $@ $<

@@ -106,9 +106,8 @@ static void enter_cipher(struct gcrypt lib, const char *name, enum mode mode, in
 	int decrypt;
 
 	for (decrypt = 0; decrypt < (mode == MODE_SETKEY ? 1 : 2); decrypt++) {
-		struct job *job = malloc(sizeof(*job));
+		struct job *job = allocate(sizeof(*job));
 
-		require(job, "allocating memory");
 		*job = (struct job){ .lib = lib, .mode = mode, .decrypt = decrypt };
 		require(!lib.open(&job->cipher, algorithm, modes[mode], 0) &&
 			!lib.set_key(job->cipher, bench_key, key_size), name);

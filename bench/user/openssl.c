@@ -94,9 +94,8 @@ static void enter_cipher(struct openssl ssl, const char *name, enum mode mode,
 	int decrypt;
 
 	for (decrypt = 0; decrypt < (mode == MODE_SETKEY ? 1 : 2); decrypt++) {
-		struct job *job = malloc(sizeof(*job));
+		struct job *job = allocate(sizeof(*job));
 
-		require(job, "allocating memory");
 		*job = (struct job){ ssl, ssl.new_context(), decrypt };
 		require(ssl.init(job->evp, ssl.fetch(NULL, algorithm, NULL), NULL, bench_key,
 				 bench_iv, !decrypt), algorithm);

@@ -53,9 +53,8 @@ static void enter_driver(const char *name, enum rc6_backend backend, enum mode l
 
 	for (mode = MODE_ECB; mode <= last_mode; mode++) {
 		for (decrypt = 0; decrypt < 2; decrypt++) {
-			struct job *job = malloc(sizeof(*job));
+			struct job *job = allocate(sizeof(*job));
 
-			require(job, "allocating memory");
 			*job = (struct job){
 				modes[mode][decrypt], mode == MODE_XTS ? &tweak_key : NULL,
 				decrypt, backend,

@@ -3,12 +3,13 @@
 #
 # Usage: build-modules.sh KERNEL|PATH [MAKE-ARGUMENT]...
 # Build our modules for a guest kernel, outside the checkout, and print their
-# folder. A warning is an error.
+# folder. A warning is an error. $GOALS may name other targets than "modules".
 
 . "$(dirname "$0")/lib.sh"
 
 choice=$1
 shift
+read -ra goals <<<"${GOALS:-modules}"
 select_kernel "$choice"
 # guest.sh has the kernel ready, and bringing a source tree up to date again is slow.
 kernel=${READY_KERNEL:-$("$VM/get-kernel.sh" "$choice")}
@@ -26,7 +27,7 @@ if [[ -z $copied$* ]] && is_current "$dir" "$input"; then
 fi
 rm -f "$dir/.made-from"
 logged "$dir.log" "$VM/kmake.sh" "$choice" "$kernel/build" M="$dir" -j"$(nproc)" W=1 \
-	RC6_VERSION="$version" "$@" modules
+	RC6_VERSION="$version" "$@" "${goals[@]}"
 if grep -iE '(warning|error):' "$dir.log" | grep -v 'compiler differs' >&2; then
 	# Otherwise the next build would find nothing to do, and pass.
 	rm -r "$dir"

@@ -2,6 +2,8 @@
 #
 # Used by run.sh, which sets O.
 
+all: $(addprefix $(O)/,vectors constant-time make_vectors)
+
 include ../../user/core.mk
 
 HEADERS := $(wildcard *.h ../lib/*.h)
