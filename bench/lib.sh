@@ -16,7 +16,7 @@ USER_BENCH=$WORK/bench/bench
 alone=()
 [[ ${QUICK:=0} == [01] ]] || die "QUICK must be 0 or 1, not '$QUICK'"
 
-# This also keeps other benchmarks waiting until the script ends.
+# The lock that this takes also keeps other benchmarks waiting until the script ends.
 build_user_bench()
 {
 	lock "$WORK/bench"
@@ -24,7 +24,7 @@ build_user_bench()
 	logged "$WORK/bench.log" make -C "$TOP/bench/user" -j"$(nproc)" O="$WORK/bench"
 }
 
-# require_writable FILE...: so that a long measurement is not lost at its end.
+# require_writable FILE...: stop now, rather than lose a long measurement at its end.
 require_writable()
 {
 	local file
@@ -61,7 +61,7 @@ start_end_to_end()
 	make_scratch
 }
 
-# time_alone NAME: our code in user space, for the report to compare with.
+# time_alone NAME: time the bare cipher in user space, for the report to compare with.
 time_alone()
 {
 	say "Timing the cipher alone"
@@ -69,8 +69,8 @@ time_alone()
 	alone+=(--alone "$scratch/$1.csv" "$(<"$scratch/clock")")
 }
 
-# measure PART SCRIPT ARGUMENT...: run a script of ours as root in the chosen kernel.
-# A guest gets PART. The script's last argument is the scratch folder, as it sees it.
+# measure PART SCRIPT ARGUMENT...: run a script of ours as root in the chosen kernel. PART is for
+# guest.sh's -w. The script gets the scratch folder as a last argument.
 measure()
 {
 	time_alone before

@@ -29,8 +29,8 @@ driver_gained()
 		length($2) > length(found) { found = $2 } END { print found }' <(echo "$1") -
 }
 
-# start_measuring MODULE...: a guest has no udev to load the modules for its CPU, and
-# without them the peers would get their slow built-in drivers.
+# start_measuring MODULE...: load the modules and start the CSV. A guest has no udev to load the
+# modules for its CPU, and without them the other ciphers would get their slow drivers.
 start_measuring()
 {
 	local module

@@ -10,7 +10,8 @@
 . "$TOP/scripts/debian.sh"
 
 program=$(realpath -m "${1:?which file?}") suite=${2:-}
-# A token's plugin would bring the system's libcryptsetup into the same process.
+# External token plugins are turned off, because each would bring the system's libcryptsetup into
+# the same process.
 options=(--disable-{shared,external-tokens,ssh-token,asciidoc,nls,dependency-tracking} "${@:3}")
 
 if [[ -z $suite && -n ${CRYPTSETUP_SRC:-} ]]; then

@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2034
 #
-# lib.sh, and the cache that the tests, the benchmarks and the linters share.
+# Source this in place of lib.sh to get the cache too, which the tests, the benchmarks and the
+# linters share.
 
 # shellcheck source=scripts/lib.sh
 . "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
@@ -12,7 +13,7 @@ CACHE=$(realpath -m "${RC6_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/rc6-linux}")
 # The kernel's makefiles and QEMU's options give a meaning to most other characters.
 [[ $CACHE =~ ^[[:alnum:]/._+@-]+$ ]] ||
 	die "cannot build kernels in '$CACHE'; set RC6_CACHE to a path without spaces or punctuation"
-# Builds record absolute paths, so each checkout and each place of the cache has its own.
+# Builds record absolute paths, so they get a folder for each pair of checkout and cache.
 WORK=$CACHE/work/$(cksum <<<"$TOP $CACHE" | cut -d' ' -f1)
 # The prefix of the cross tools for each of Debian's architectures that has a guest.
 declare -gA CROSS_TOOLS=([arm64]=aarch64-linux-gnu- [armhf]=arm-linux-gnueabihf-)
@@ -28,13 +29,15 @@ lock()
 	mkdir -p "$(dirname "$1")"
 	exec {fd}>"$1.lock"
 	! flock -w 2 "$fd" || return 0
-	# Between these two marks, tests/run.py gives our CPU to another job.
+	# tests/run.py watches this file. Between "(" and ")" we only wait, so it starts another
+	# job.
 	printf '(' >>"${RC6_WAITS:-/dev/null}"
 	flock "$fd"
 	printf ')' >>"${RC6_WAITS:-/dev/null}"
 }
 
-# is_current DIR INPUT and mark_current DIR INPUT: was DIR made from INPUT?
+# mark_current DIR INPUT records what DIR was made from, and is_current DIR INPUT asks whether it
+# was made from that.
 is_current()
 {
 	[[ -f $1/.made-from && $(<"$1/.made-from") == "$2" ]]

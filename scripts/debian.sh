@@ -35,7 +35,8 @@ debian_sources()
 	security=${security:-${main%/}-security}
 	echo "$type $key $main $suite main"
 	echo "$type $key $security $suite-security main"
-	# "apt-get source" would prefer a backport, so those sources must be asked for.
+	# Backports are listed as sources only if SUITE names them, because "apt-get source" would
+	# prefer them.
 	[[ $type-$2 != @(deb-trixie|*-backports) ]] || echo "$type $key $main $suite-backports main"
 }
 

@@ -20,8 +20,8 @@ selftests=$tree/tools/testing/selftests
 [[ ! -e $selftests/rc6 || ( -f $selftests/rc6/dm_crypt.sh && ! -L $selftests/rc6/lib ) ]] ||
 	die "$selftests/rc6 was not made by this script; move it away"
 
-# copy FROM TO PATTERN...: those files. They are compared by content, so that the kernel does
-# not rebuild unchanged ones. What an earlier graft left goes, but not what a build made.
+# copy FROM TO PATTERN...: copy the files that match, and delete the source files that an earlier
+# graft left. Unchanged files and what a build made stay as they are, so little is rebuilt.
 copy()
 {
 	printf '/%s\n' "${@:3}" |
@@ -30,13 +30,14 @@ copy()
 		      --include-from=- --include='*/' --exclude='*' "$1/" "$2"
 }
 
-# sources EXPRESSION: what make gives for it in sources.mk.
+# sources EXPRESSION: print the value that make gives the expression, with sources.mk read.
 sources()
 {
 	make -s -C "$TOP" -f sources.mk --eval "answer: ; @:\$(info $1)" answer
 }
 
-# objects VARIABLE FILES: makefile lines that add the objects of FILES, an expression for sources.mk.
+# objects VARIABLE FILES: print makefile lines that add the files' objects to the variable. FILES
+# is an expression for sources.mk.
 objects()
 {
 	sources "\$(call rc6_objects,$2)" | xargs printf "$1 += %s\n"
@@ -75,7 +76,7 @@ print_makefile()
 	sed -n '/^# The model is not/,$p' "$TOP/Kbuild"
 }
 
-# add_line FILE SED-COMMAND LINE: unless the file has the line already.
+# add_line FILE SED-COMMAND LINE: insert the line, unless the file has it already.
 add_line()
 {
 	grep -qxF "$3" "$1" || sed -i "$2 $3" "$1"

@@ -118,9 +118,9 @@ rm -f "$out/status" "$out/dmesg"
 
 make_layer "$@"
 cp "$(find "$userland/usr/bin" -name busybox)" "$VM/guest/init" "$initramfs"
-# Under emulation, the kernel's tests of its own ciphers can take minutes; a later
-# cryptomgr.notests=0 turns them back on. And a program at a random address must
-# be translated afresh each time it runs.
+# Under emulation, the kernel's tests of its own ciphers can take minutes; a caller's
+# cryptomgr.notests=0 turns them back on. norandmaps spares QEMU from translating each program
+# afresh at a new address.
 append="quiet loglevel=1 panic=-1 oops=panic log_buf_len=4M cryptomgr.notests norandmaps$append"
 case $arch:$cpu in
 um:*)		prepare_uml ;;
@@ -128,7 +128,7 @@ um:*)		prepare_uml ;;
 *)		prepare_qemu ;;
 esac
 
-# UML has its console on descriptor 3, and only chatters on stdout.
+# UML's console is descriptor 3. Its stdout has only messages about starting up.
 exec 3>&1
 [[ $arch != um ]] || exec >/dev/null
 # UML signals its whole process group when it halts, so give it a session of its own.

@@ -54,13 +54,13 @@ make_scratch()
 	trap 'exit 130' INT TERM HUP
 }
 
-# words FILE: the words of a list file, one a line, without its comments.
+# words FILE: print the words of a list file, one a line, without its comments.
 words()
 {
 	sed 's/#.*//' "$1" | tr -s '[:space:]' '\n' | sed '/^$/d'
 }
 
-# packages GROUP...: their packages in packages.conf, one a line.
+# packages GROUP...: print the packages that packages.conf lists for the groups, one a line.
 packages()
 {
 	local group

@@ -13,7 +13,7 @@ fi
 
 [[ ${RESUME:-0} == [01] ]] || die "RESUME must be 0 or 1, not '$RESUME'"
 [[ ${RESUME:-0} == 0 ]] || set -- --resume "$@"
-# Make exports these two, and the jobs run make too: "make study" has an ONLY of its own.
+# make exports these two, and they must not reach the jobs: "make study" has an ONLY of its own.
 unset ONLY RESUME
 
 require_x86_host "make test"

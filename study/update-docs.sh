@@ -1,8 +1,8 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# Run the study, and renew the tables and the plot of docs/papers.md. The page's
-# sentences are left to the reader.
+# Run the study, and renew the tables and the plot of docs/papers.md. Check afterwards that the
+# page's sentences still agree with them.
 
 # shellcheck source=scripts/lib.sh
 . "$(dirname "$0")/../scripts/lib.sh"

@@ -13,7 +13,8 @@
 # shellcheck source=bench/measure-lib.sh
 . "$(dirname "$0")/../measure-lib.sh"
 
-# Name, key bytes, and the cipher as dm-crypt spells it.
+# Each line has a contestant's name, its key's size in bytes, and its cipher as dm-crypt spells
+# it.
 CONTESTANTS='
 null             0  cipher_null-ecb
 rc6-xts          64 rc6-xts-plain64
@@ -24,12 +25,14 @@ serpent-xts      64 serpent-xts-plain64
 adiantum         32 capi:adiantum(xchacha12,aes)-plain64'
 SECTOR_SIZES=(512 4096)
 REQUEST_BYTES=$((128 * 1024))
-# More would not fit the cache, and speed would vary with where the pages lie.
+# A larger device would not fit the CPU's cache, and speed would then vary with where its pages
+# lie.
 CELL_BYTES=$REQUEST_BYTES
 CELL_SECTORS=$((CELL_BYTES / 512))
 PREFIX=rc6-bench-$$
 
-# For each cell, in the order of the linear device: its label in the samples, and its device.
+# A cell is one cipher at one sector size. These lists have each cell's label in the samples and
+# its device, in the order in which the linear device joins them.
 labels=() devices=()
 
 attach_memory()
@@ -42,7 +45,7 @@ attach_memory()
 	defer losetup --detach "$loop"
 }
 
-# map NAME: with the table on stdin.
+# map NAME: make a device-mapper device from the table on stdin.
 map()
 {
 	dmsetup create "$1" || return

@@ -17,8 +17,8 @@
 
 helpers=$3
 
-# Name, proposal, and the driver if it is not to be the kernel's choice. There
-# CTR, SHA and GHASH stand for the kernel's best drivers of those.
+# Each line has a contestant's name, its proposal and, if the kernel is not to choose, its driver.
+# In a driver's name, CTR, SHA and GHASH are replaced by the kernel's best drivers for those.
 CONTESTANTS='
 null                null
 rc6-gcm             rc6_256gcm16
@@ -83,7 +83,7 @@ start_charons()
 	charons_load >/dev/null
 }
 
-# bring_up N [DRIVER]: print the driver that the new SAs got.
+# bring_up N [DRIVER]: start contestant N's tunnel, and print the driver that its SAs got.
 bring_up()
 {
 	local wanted=${2:-} before ghash priority status=0
@@ -121,8 +121,8 @@ bring_up_contestants()
 	done < <(sed 1d <<<"$CONTESTANTS")
 }
 
-# cell NAME DRIVER TRAFFIC SAS SOURCE DESTINATION: a line for time_traffic, in the
-# current namespaces. Each SA has one address.
+# cell NAME DRIVER TRAFFIC SAS SOURCE DESTINATION: print the line that tells time_traffic to
+# measure this traffic in the current namespaces. Each SA has one address.
 cell()
 {
 	local exit_side=right exit_device=sink
@@ -132,7 +132,7 @@ cell()
 		"/run/netns/${NETNS[left]}" "/run/netns/${NETNS[$exit_side]}" $exit_device
 }
 
-# time_cells TITLE TURNS: those in the file "cells".
+# time_cells TITLE TURNS: measure each line of the file "cells".
 time_cells()
 {
 	local round
@@ -157,8 +157,8 @@ measure_by_size()
 	time_cells "Packet sizes" "$turns"
 }
 
-# add_sas NAME COUNT TRAFFIC: one for each of the first COUNT hosts of 10.2.128.0/17.
-# They are keyed by hand, since a daemon would take minutes to negotiate them.
+# add_sas NAME COUNT TRAFFIC: add an SA for each of the first COUNT hosts of 10.2.128.0/17. They
+# are keyed by hand, since a daemon would take minutes to negotiate them.
 add_sas()
 {
 	local ends='src 192.0.2.1 dst 192.0.2.2 proto esp'

@@ -57,7 +57,7 @@
 #define KEY0		v28
 #define KEY1		v29
 
-/* The same for each block of the fourth group. x18 is the platform's. */
+/* The same for each block of the fourth group. x18 is reserved, and so left out. */
 #define BLOCK0		w7, w8, w9, w10
 #define BLOCK1		w11, w12, w13, w14
 #define BLOCK2		w15, w16, w17, w19
@@ -134,7 +134,7 @@
 	_line	add	\a\().4s, \a\().4s, \fb\().4s
 .endm
 
-/* Once a product has become f, in fb or fd, its register p or q serves a rotation. */
+/* p and q hold the two products until f has been made from them, and are then reused. */
 .macro _vector_decrypt a, b, c, d, p, q, fb, fd
 	_line	add	\q\().4s, \d\().4s, \d\().4s
 	_line	add	\p\().4s, \b\().4s, \b\().4s
@@ -146,7 +146,7 @@
 	_line	orr	\p\().4s, #1
 	_line	neg	\fb\().4s, \fd\().4s
 	_line	sli	\fd\().4s, \q\().4s, #5
-	/* A count of 0 makes both shifts 0, so here only OR can join them. */
+	/* With a count of 0, both shifts give the whole word, so only OR can join them. */
 	_line	ushl	\q\().4s, \a\().4s, \fb\().4s
 	_line	bic	\fb\().4s, #MINUS_32
 	_line	mul	\p\().4s, \p\().4s, \b\().4s
@@ -205,7 +205,10 @@
 .endif
 .endm
 
-/* After each line of the vectors' round comes one of two scalar blocks' round. */
+/*
+ * Emit a round of all the groups, a line at a time. The vector round has twice the lines of
+ * the scalar one, so two scalar blocks go with its first half, and two with its second.
+ */
 .macro _round direction, groups, turns
 .set .Lstep, 0
 .rept VECTOR_LINES

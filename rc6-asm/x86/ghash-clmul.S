@@ -70,7 +70,7 @@
 	vpshufb	REVERSE, BLOCK, BLOCK
 .endm
 
-/* The three partial products of BLOCK and its power, in PRODUCT, BLOCK and POWER */
+/* Multiply BLOCK by its power. The low, middle and high parts go to PRODUCT, BLOCK and POWER. */
 .macro _multiply mm, index
 	vmovdqu	(POWER_PTR, \index), POWER
 	vpshufd	SWAP_HALVES, BLOCK, TMP
@@ -86,7 +86,7 @@
 	vpxor	POWER, HIGH, HIGH
 .endm
 
-/* Move the hash into a run's first block. For any later block, it is zero by then. */
+/* XOR the hash into BLOCK and clear it, so that only a run's first block gets it. */
 .macro _take_hash mm
 	vpxor	HASH, BLOCK, BLOCK
 	vpxor	HASH_XMM, HASH_XMM, HASH_XMM
@@ -100,7 +100,7 @@
 	add	$16, POWER_PTR
 .endm
 
-/* Load and pad the last LEN bytes, under a block, without reading past them. LEN is lost. */
+/* Pad the last LEN bytes to a block, without reading past them. This destroys LEN. */
 .macro _load_partial_block mm
 	vpxor	BLOCK, BLOCK, BLOCK
 	jmp	2f
@@ -127,7 +127,7 @@
 
 .macro _ghash mm, vector_bytes
 	vmovdqa	.Lreverse_bytes(%rip), REVERSE
-	/* Writing a 128-bit register clears any upper lane, so one block gets the hash. */
+	/* This clears the register's upper lane, so only the first of two blocks gets the hash. */
 	vmovdqu	(HASH_PTR), HASH_XMM
 	mov	%ecx, LEN32
 	lea	15(LEN), PADDED_LEN
@@ -142,7 +142,10 @@
 	lea	RUN_BYTES(KEY), POWER_PTR
 	cmp	$RUN_BYTES, PADDED_LEN
 	jbe	.Llast_run\@
-	/* The short run is the last but one. The last then has work to do while it waits. */
+	/*
+	 * If one run must be short, let it be the last but one. The last run is then long,
+	 * and has products to compute while it waits for the reduction before it.
+	 */
 	lea	\vector_bytes - 1 - RUN_BYTES(PADDED_LEN), INDEX
 	and	$-\vector_bytes, INDEX
 	mov	$RUN_BYTES, %ecx
@@ -163,7 +166,7 @@
 	neg	INDEX
 	jz	.Lleftovers\@
 
-	/* Only the first vector must wait for the run before, so it goes last. */
+	/* The first vector is XORed with the previous run's hash, which comes late. Do it last. */
 	mov	INDEX, FIRST_INDEX
 	add	$\vector_bytes, INDEX
 	jz	.Lfirst_vector\@
@@ -229,7 +232,7 @@ SYM_FUNC_END(rc6_clmul_ghash)
 #ifdef RC6_AS_VPCLMULQDQ
 SYM_FUNC_START(rc6_vpclmul_ghash)
 	_ghash	ymm, 32
-	/* This is vzeroall, but quicker. Without vzeroupper, SSE would be slow on an Intel CPU. */
+	/* This is quicker than vzeroall. vzeroupper keeps later SSE code fast on Intel CPUs. */
 .irp reg, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
 	vpxor	%xmm\reg, %xmm\reg, %xmm\reg
 .endr

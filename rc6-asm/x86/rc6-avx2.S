@@ -54,7 +54,7 @@
 #define SLOT32		%r11d
 #define OFFSET		%rax	/* ...and in the batch */
 #define OFFSET32	%eax
-#define KEY_OFFSET	%rax	/* instead, during the rounds */
+#define KEY_OFFSET	%rax	/* %rax's use during the rounds */
 #define KEY_OFFSET32	%eax
 
 /* An input shorter than a group needs only the first slot, and borrows two more. */
@@ -86,7 +86,7 @@
 	.rept 2
 	.long	0x00010203, 0x04050607, 0x08090a0b, 0x0c0d0e0f
 	.endr
-/* A GCM text's counts start at 2, so the minimum with this gives the last lane a 1. */
+/* A minimum with this sets the last lane's count to 1, that of the tag's mask in GCM. */
 .Ltag_count_in_last_lane:
 	.long	-1, -1, -1, -1, -1, -1, -1, 1
 .Leight:
@@ -114,8 +114,9 @@
 .endm
 
 /*
- * dst = (x rotated by count) "op" operand; x and count are lost. The two shifts
- * share no bit, so "op" joins them too. A shift by 32 gives 0, as it must.
+ * dst = (x rotated by count) "op" operand. This destroys x and count. The two
+ * shifts share no bit, so "op" can join them too. A count of 0 makes the opposite
+ * shift one of 32, which gives 0, as it must.
  */
 .macro _rotate_then shift, opposite, x, count, op, operand, dst
 	\shift	\count, \x, \dst
@@ -153,7 +154,10 @@
 	_rotate_then vpsrlvd, vpsllvd, T4, T1, vpxor, T2, \y
 .endm
 
-/* Expand "op x, y, p, q" for each group. "live" is 32 if x and y are B and D. */
+/*
+ * Expand "op x, y, p, q" for each group. "live" is the offset of x in the group's
+ * slot: 32 if x and y are B and D, and 0 if they are A and C.
+ */
 .macro _group op, n, x, y, live
 	\op	\x, \y, (GROUP_BYTES*\n+32-\live)(%rsp), (GROUP_BYTES*\n+96-\live)(%rsp)
 .endm
@@ -241,7 +245,7 @@
 	vmovdqu	D, 96(\base, \index)
 .endm
 
-/* Between two blocks a register and one word a register; its own inverse. */
+/* Turn four registers of two blocks each into one register for each word, or back. */
 .macro _transpose
 	vpunpckldq	B, A, T0
 	vpunpckhdq	B, A, T1
@@ -254,8 +258,8 @@
 .endm
 
 /*
- * Set BATCH for the bytes that are left and "extra" more. If a full batch would leave
- * one group or less for the last, take three groups.
+ * Set BATCH for the bytes that are left and "extra" more. A last batch of one group or
+ * less would be slow, so where a full batch would leave that, this one takes three groups.
  */
 .macro _size_batch extra=0
 	lea	\extra(LEN), %rcx
@@ -323,8 +327,9 @@
 .endm
 
 /*
- * Block n's tweak is the batch's first, shifted left by n = T0 bits; T1 is
- * 32 - n. This makes one word of it, and keeps that above the slots for later.
+ * Block n's tweak is the batch's first tweak, shifted left by n bits. T0 has n for
+ * each lane, and T1 has 32 - n. This macro computes one word of the tweaks, XORs it
+ * into x, and saves it above the slots for _xts_output.
  * The bits that leave the top, in T4, come back in multiplied by x^7 + x^2 +
  * x + 1. There are at most 31, so the product reaches into word 1.
  */
@@ -373,7 +378,7 @@
 	_transpose
 .endm
 
-/* The same shift, by the whole batch, in the otherwise idle scalar units. */
+/* Shift the tweak at IV past the whole batch, in the otherwise idle scalar units. */
 .macro _xts_advance
 	mov	BATCH32, %ecx
 	shr	$4, %ecx
@@ -521,7 +526,7 @@
 	_store	DST, SLOT
 	jmp	.Lgroup_done\@
 .Lpartial_group\@:
-	/* GHASH loads the text in these same pieces, and would stall on others. */
+	/* Store in the sizes that GHASH will load, as a load across two stores stalls. */
 	_store	%rsp, SLOT
 	mov	SLOT32, OFFSET32
 	_xor_pieces 32, T0
@@ -542,7 +547,7 @@
 	_cipher	encrypt, live=32, first=1, step=1
 	_ctr_xor_slots
 .ifc \mode, gcm
-	/* Each batch stores its last block after the IV, so the tag's mask is what stays. */
+	/* Every batch stores its last block after the IV. The final batch's is the tag's mask. */
 	vextracti128 $1, D, 16(IV)
 .endif
 
@@ -578,7 +583,7 @@
 	sub	BATCH, LEN
 	ja	.Lnext_batch\@
 
-	/* This is vzeroall, but quicker. */
+	/* These and vzeroupper do the work of vzeroall, in less time. */
 .irp reg, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
 	vpxor	%xmm\reg, %xmm\reg, %xmm\reg
 .endr

@@ -78,7 +78,7 @@
 	.rept 4
 	.long	0x00010203, 0x04050607, 0x08090a0b, 0x0c0d0e0f
 	.endr
-/* A GCM text's counts start at 2, so the minimum with this gives the last lane a 1. */
+/* A minimum with this sets the last lane's count to 1, that of the tag's mask in GCM. */
 .Ltag_count_in_last_lane:
 	.fill	15, 4, -1
 	.long	1
@@ -134,7 +134,7 @@
 .endif
 .endm
 
-/* One round of the tail and of "whole" other groups. "turns" also picks its keys. */
+/* One round of the tail and of "whole" other groups. "turns" is its place among four rounds. */
 .macro _round direction, whole, turns
 	vpbroadcastd 8 * \turns(ROUND_KEY), KEY0
 	vpbroadcastd 8 * \turns + 4(ROUND_KEY), KEY1
@@ -242,7 +242,7 @@ SYM_FUNC_END(rc6_avx512_decrypt_rounds)
 	\op	\n, 3, %k4, \d
 .endm
 
-/* Between four blocks a register and one word a register; its own inverse. */
+/* Turn four registers of four blocks each into one register for each word, or back. */
 .macro _transpose a, b, c, d
 	vpunpckldq	\b, \a, T0
 	vpunpckhdq	\b, \a, T1
@@ -349,7 +349,7 @@ SYM_FUNC_END(rc6_avx512_decrypt_rounds)
 	_each_vector _ctr_vector, \n, \a, \b, \c, \d
 .endm
 
-/* The first lane is always that of the next block. */
+/* The first lane holds the next block's value, which becomes the IV. */
 .macro _ctr_finish
 	vpshufb	SWAP_BYTES, COUNTS, %zmm0
 	vmovd	%xmm0, 12(IV)
@@ -451,7 +451,7 @@ SYM_FUNC_END(rc6_avx512_decrypt_rounds)
 	_ecb_output \n, \a, \b, \c, \d
 .endm
 
-/* The first lane is always that of the next block. */
+/* The first lane holds the next block's value, which becomes the IV. */
 .macro _xts_finish
 	vpunpckldq	TWEAK1, TWEAK0, T0
 	vpunpckldq	TWEAK3, TWEAK2, T1
@@ -540,7 +540,7 @@ SYM_FUNC_END(rc6_avx512_decrypt_rounds)
 .endr
 .endm
 
-/* A whole frame, even without a stack slot, lets the kernel unwind through our call. */
+/* Every function sets up %rbp, so that the kernel can unwind through its call of the rounds. */
 .macro _function mode, direction, stack_bytes=0
 	push	%rbp
 	mov	%rsp, %rbp

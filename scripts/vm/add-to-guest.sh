@@ -10,7 +10,7 @@
 part=${1:-} root=${2:-} suite=${3:-bookworm} arch=${4:-amd64}
 build=$WORK/parts/$part-$arch
 
-# make_for_guest ARGUMENT...: quietly, and with the compiler for the guest's CPU.
+# make_for_guest ARGUMENT...: run make quietly, with the compiler for the guest's CPU.
 make_for_guest()
 {
 	local libraries tools=()
@@ -102,7 +102,7 @@ add_signing_keys()
 		-keyout "$root/keys/stranger.pem" -out "$root/keys/stranger.pem"
 }
 
-# with_packages PACKAGE...: a userland that has these too, laid over the usual one.
+# with_packages PACKAGE...: give the guest these packages beside the usual ones.
 with_packages()
 {
 	local userland
@@ -111,7 +111,7 @@ with_packages()
 	cp -al "$userland/." "$root"
 }
 
-# guest.sh has installed the kernel's modules by now, and their folder has its name.
+# The kernel's release is read from the name of the folder in which guest.sh has put its modules.
 add_build_tools()
 {
 	local tools source
@@ -122,7 +122,8 @@ add_build_tools()
 	cp -al "$source" "$root/usr/src/strongswan"
 }
 
-# The guests' kernels come without these modules, so they are taken from the whole package.
+# get-kernel.sh leaves out the modules for RAID and btrfs, so they are taken from the kernel's
+# whole package.
 add_storage()
 {
 	local tools release whole

@@ -45,7 +45,7 @@ build()
 	"$TOP/scripts/host-tools.sh" kernel
 	say "Building ${tree:-the $name kernel}; the first time takes 5 to 15 minutes (log: $dir/build.log)"
 	[[ ! -L $dir/build ]] || rm "$dir/build"
-	# Of two lines about one option, the later counts.
+	# Where two fragments set the same option, keep the later line.
 	cat "${fragments[@]}" | tac | awk '!match($0, /CONFIG_[A-Z0-9_]+/) ||
 		!seen[substr($0, RSTART, RLENGTH)]++' >"$dir/wanted.config"
 	logged "$dir/build.log" "${kmake[@]}" KCONFIG_ALLCONFIG="$dir/wanted.config" allnoconfig
@@ -57,7 +57,8 @@ build()
 	logged "$dir/build.log" "${kmake[@]}" "${image##*/}" modules
 }
 
-# install_build FOLDER INPUT: unless DIR has been made from that INPUT already.
+# install_build FOLDER INPUT: make DIR from the finished build in FOLDER, unless it has been made
+# from that INPUT already.
 install_build()
 {
 	local option missing=''

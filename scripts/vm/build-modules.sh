@@ -11,7 +11,8 @@ choice=$1
 shift
 read -ra goals <<<"${GOALS:-modules}"
 select_kernel "$choice"
-# guest.sh has the kernel ready, and bringing a source tree up to date again is slow.
+# guest.sh passes the kernel's folder in, because bringing a source tree up to date a second time
+# is slow.
 kernel=${READY_KERNEL:-$("$VM/get-kernel.sh" "$choice")}
 dir=$WORK/modules/$kernel_id${1:+-$(cksum <<<"$*" | cut -d' ' -f1)}
 
@@ -29,7 +30,7 @@ rm -f "$dir/.made-from"
 logged "$dir.log" "$VM/kmake.sh" "$choice" "$kernel/build" M="$dir" -j"$(nproc)" W=1 \
 	RC6_VERSION="$version" "$@" "${goals[@]}"
 if grep -iE '(warning|error):' "$dir.log" | grep -v 'compiler differs' >&2; then
-	# Otherwise the next build would find nothing to do, and pass.
+	# If the objects stayed, the next build would compile nothing, see no warning, and pass.
 	rm -r "$dir"
 	die "the modules do not build cleanly for $choice; see $dir.log"
 fi

@@ -43,7 +43,7 @@ fetch_stock()
 	ln -s usr/lib "$dir/root/lib"
 	# shellcheck disable=SC2046
 	unpack "$dir/root" $(grep -v kbuild <<<"$packages")
-	# The kernel's build tools run on the host, whatever they build for.
+	# These tools run on the host, so they come from the x86-64 package whatever the guest is.
 	[[ $debian_arch == amd64 ]] || use_suite "$kernel_suite"
 	unpack "$dir/root" "$(grep kbuild <<<"$packages")"
 

@@ -21,7 +21,7 @@ esac
 # A changed list gets a new folder: a running guest may be using the old one.
 dir=$CACHE/userland/$suite-$arch-$(cksum <<<"$packages" | cut -d' ' -f1)
 
-# What the packages' maintainer scripts would have done.
+# Do what the packages' maintainer scripts would have done.
 configure()
 {
 	ln -sf mawk "$dir/usr/bin/awk"

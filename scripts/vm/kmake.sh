@@ -13,10 +13,11 @@ command=(make -C "$2" "${arch_options[@]}" CONFIG_DEBUG_INFO_BTF_MODULES=)
 [[ -z $tree ]] ||
 	command+=($(make -s -C "$TOP" KDIR="$2" --eval 'toolchain: ; @echo $(TOOLCHAIN)' toolchain))
 command+=("${@:3}")
-# The host has Debian 12's compiler, and has built the kernels that are not Debian's.
+# The host's compiler suits Debian 12's kernels, and the kernels that were built here.
 [[ $package != built && $kernel_suite != bookworm ]] || exec "${command[@]}"
 
-# Others need their own suite's compiler and libraries. Only the cache is writable there.
+# Any other kernel needs its own suite's compiler and libraries, so make runs in that suite's
+# root, where only the cache is writable.
 extra=()
 [[ $arch != arm64 ]] || extra=(gcc-aarch64-linux-gnu)
 root=$("$VM/get-userland.sh" "${kernel_suite%-backports}" amd64 "${extra[@]}")

@@ -68,8 +68,9 @@ report_release()
 	[[ -z ${RC6_RELEASES:-} ]] || echo "$1 $warning" >>"$RC6_RELEASES"
 }
 
-# compiler_for_guest SUITE PACKAGE...: for an x86-64 program that links with those. A newer
-# host's C library would tie it to symbols that Debian 12's lacks.
+# compiler_for_guest SUITE PACKAGE...: print the compiler command for an x86-64 guest's program
+# that links with those packages. A newer host's C library would tie the program to symbols that
+# Debian 12's lacks.
 compiler_for_guest()
 {
 	local root
@@ -101,7 +102,7 @@ current_release()
 		die "Debian's $kernel_suite has no $package; update scripts/vm/kernels.conf"
 }
 
-# with_dependencies PACKAGE...: all that an empty system needs for them.
+# with_dependencies PACKAGE...: print these packages, and all that an empty system needs for them.
 with_dependencies()
 {
 	apt-get --simulate install "$@" | awk '$1 == "Inst" { print $2 }'

@@ -5,8 +5,8 @@
 # prepare_MACHINE tells the guest's init where its folders are, and sets "boot"
 # to a command that runs the guest with its console on stdout.
 
-# UML keeps its memory in a temporary file, which it must be able to execute.
-# Docker, for one, mounts /dev/shm so that it cannot.
+# UML keeps its memory in a temporary file, which must be on a file system that allows execution.
+# In Docker, for one, /dev/shm does not.
 uml_memory_folder()
 {
 	local folder
@@ -20,7 +20,8 @@ uml_memory_folder()
 	die "User-Mode Linux cannot start: /dev/shm, ${TMPDIR:-/tmp} and the cache are all noexec"
 }
 
-# UML and its processes take turns, which is quicker on one CPU. Take one that no other UML has.
+# UML and its processes never run at the same time, and hand over faster on one CPU. So pin it to
+# a CPU that no other UML has.
 pin_uml()
 {
 	local cpu fd
@@ -80,7 +81,8 @@ prepare_qemu()
 	arm)	boot=(qemu-system-arm -machine "virt,highmem=off") console=ttyAMA0 ;;
 	*)	boot=(qemu-system-x86_64 -accel "$("$VM/accelerator.sh")") console=ttyS0 ;;
 	esac
-	# These defences are slow to emulate. A later mitigations=auto brings most of them back.
+	# The defences against speculation are slow to emulate. A caller's mitigations=auto brings
+	# most of them back.
 	[[ ${boot[*]} == *kvm ]] || append="mitigations=off nokaslr init_on_alloc=0 $append"
 	boot+=(-cpu "$cpu" -smp "$cpus,cores=1" -m "$memory" -nodefaults -display none
 	       -serial stdio -no-reboot -kernel "$kernel/image" -initrd "$run/initrd"
@@ -112,7 +114,7 @@ prepare_bochs()
 	# Bochs misreports the compacted layout of saved registers, and Linux would then
 	# turn all of AVX off. So hide XSAVEC, XSAVES and protection keys from it.
 	append+=" nopku clearcpuid=321,323,515"
-	# A triple fault is what stops Bochs.
+	# The guest reboots by a triple fault, because that makes Bochs exit.
 	append+=" reboot=t console=ttyS0,115200 rc6_out=/dev/ttyS1 mitigations=off"
 	printf '%s\n' 'default linux' 'label linux' 'kernel /image' "append initrd=/initrd $append" \
 		>"$run/isolinux.cfg"

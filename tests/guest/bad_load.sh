@@ -27,8 +27,8 @@ self_test_catches()
 		"refusing to load: the $2 self-test failed in the $3 code"
 }
 
-# Each driver in turn takes a name that the kernel already has. Linux 7.3 turns
-# an init function's EEXIST into EBUSY, lest it be read as "already loaded".
+# Rename each driver in turn to "sha256", which the kernel already has, so that its registration
+# fails. Linux 7.3 reports EBUSY for that, because EEXIST would read as "already loaded".
 registration_unwinds()
 {
 	local drivers driver

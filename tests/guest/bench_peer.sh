@@ -12,7 +12,8 @@ bench()
 }
 
 # Beside the examples' child "net", this adds "six" for IPv6. The left also gets "aes", for the
-# same networks as "net". A responder chooses a child by its networks, so one must take both.
+# same networks as "net". A responder chooses a child by its networks alone, so the right's "net"
+# must accept both ciphers.
 start_sites()
 {
 	local side here there
@@ -37,7 +38,7 @@ start_sites()
 	charons_load
 }
 
-# SAs by their SPIs, and policies. Counters and times are left out.
+# Print the SAs, by their SPIs, and the policies. Counters and times are left out.
 tunnels()
 {
 	local side
@@ -66,7 +67,8 @@ row()
 		"$IPSEC_DIR/csv" || fail "no row '$*' in $(<"$IPSEC_DIR/csv")"
 }
 
-# The figures must be those of a link that we have limited, or else it would not be measured.
+# The link's speed is limited here, so figures near that limit show that this link was the one
+# measured.
 compares_children()
 {
 	local size

@@ -7,7 +7,7 @@
 
 FAILSLAB=/sys/kernel/debug/failslab
 
-# Count only allocations with a module in their call chain; ours is the only one.
+# Fail only allocations that have a module in their call chain. Ours is the only module here.
 aim_at_modules()
 {
 	echo N >$FAILSLAB/ignore-gfp-wait

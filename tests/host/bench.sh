@@ -58,7 +58,8 @@ answer_takes_the_fastest()
 	grep 'AES-256 is 4.0 times as fast as RC6, and RC6 is 2.5 times as fast as ChaCha' "$SCRATCH/report"
 }
 
-# report_on_disks NANOSECONDS: with made-up samples, of which that is RC6's best.
+# report_on_disks NANOSECONDS: run the disk report on made-up samples, in which RC6's best time is
+# NANOSECONDS.
 report_on_disks()
 {
 	printf '%s\n' implementation,mode,direction,bytes,best_cpb \

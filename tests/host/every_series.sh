@@ -21,7 +21,8 @@ in_sources()
 	"${@:2}"
 )
 
-# A line for each version, newest first: its series, itself, and the suite that lists it.
+# Print a line for each version of Linux, newest first, with its series, the version, and the
+# suite that lists it.
 list_versions()
 (
 	set -e
@@ -31,7 +32,7 @@ list_versions()
 	done | sort -rV -k 2
 )
 
-# download SERIES: the newest version that can be had. A mirror may list more than it holds.
+# download SERIES: fetch the newest version that can be had. A mirror may list more than it holds.
 download()
 {
 	local version suite
@@ -44,7 +45,7 @@ download()
 	fail "no version of Linux $1 could be downloaded"
 }
 
-# builds ARCH [MAKE-ARGUMENT]...: in the current folder, which has the kernel's source in "linux".
+# builds ARCH [MAKE-ARGUMENT]...: compile the modules against the kernel's source in ./linux.
 builds()
 {
 	local kmake=(make -s -j"$(nproc)" -C linux O="$PWD/$1" ARCH="$1" "${@:2}")

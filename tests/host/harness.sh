@@ -20,7 +20,8 @@ two_tests()
 	sample 'run_test apple true' 'run_test pear true'
 }
 
-# plan LINE...: for runner, with $SAMPLE standing for that script.
+# plan LINE...: write a plan of these lines for the runner. In them, $SAMPLE stands for the script
+# that sample wrote.
 plan()
 {
 	printf '%s\n' "$@" | install -D /dev/stdin "$SCRATCH/plans/plan"
@@ -107,7 +108,7 @@ resumes()
 	reuses 0 a
 	reuses 1
 	assert_says '^2 passed' runner --resume
-	# Without the option both jobs run, and the failure of one cancels its earlier pass.
+	# Without --resume both jobs run, and the one that fails loses its earlier pass.
 	touch "$SCRATCH/broken"
 	assert_fails '^start  a' runner
 	assert_fails '^Reused the results of 1 of' runner --resume

@@ -13,7 +13,8 @@ from_lib()
 	bash -c '. scripts/cache.sh; eval "$1"' - "$1"
 }
 
-# clone DIR [GIT-OPTION]...: of the files as they are here, committed or not.
+# clone DIR [GIT-OPTION]...: make a git clone that has the files as they are here, committed or
+# not.
 clone()
 {
 	local origin
@@ -26,7 +27,7 @@ clone()
 	git clone -q "${@:2}" "$origin" "$1"
 }
 
-# fake_command NAME SCRIPT: first in this test's PATH.
+# fake_command NAME SCRIPT: put a script of that name first in this test's PATH.
 fake_command()
 {
 	[[ $PATH == "$SCRATCH"/* ]] || PATH=$(mktemp -d -p "$SCRATCH"):$PATH
@@ -117,8 +118,9 @@ noexec_shm()
 		env -u TMPDIR scripts/guest.sh -k uml "${LOADS_RC6[@]}"
 }
 
-# interrupt SIGNAL COMMAND...: once $SCRATCH/started exists. INT goes to all of its processes,
-# as from Ctrl-C, and TERM to the first. A background job ignores INT, and env undoes that.
+# interrupt SIGNAL COMMAND...: start the command, and signal it once $SCRATCH/started exists. INT
+# goes to all of its processes, as from Ctrl-C, and TERM only to the first. bash makes a
+# background job ignore INT, and env undoes that.
 interrupt()
 {
 	local pid status=0
@@ -170,7 +172,8 @@ upgrades_are_listed_first()
 	grep -x '==> For those, apt must also upgrade: libudev1 systemd' "$SCRATCH/said-before"
 }
 
-# on_ubuntu COMMAND...: with an empty cache, and an apt that knows no Debian mirror.
+# on_ubuntu COMMAND...: run it with Ubuntu's os-release, an empty cache, and an apt that knows no
+# Debian mirror.
 on_ubuntu()
 {
 	printf 'ID=ubuntu\nID_LIKE=debian\nVERSION_CODENAME=noble\n' >"$SCRATCH/os-release"

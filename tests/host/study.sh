@@ -25,7 +25,8 @@ is_seeded()
 	cmp "$SCRATCH/runs.csv" "$SCRATCH/again.csv"
 }
 
-# With three degrees of freedom, the upper tails that statistical tables give.
+# The pairs are from statistical tables: a chi-square with three degrees of freedom, and its
+# p-value.
 p_values_are_right()
 {
 	awk -F, 'BEGIN { split("0.584 0.9 2.366 0.5 6.251 0.1 16.266 0.001", table, " ") }

@@ -23,7 +23,8 @@ assert_prints()
 {
 	local output status
 
-	# After "||" here, bash would ignore a failure in the middle of a function.
+	# The status is taken on a line of its own, because to the left of "||" bash would ignore
+	# a failure in the middle of a function.
 	output=$("${@:3}")
 	status=$?
 	((status == 0)) || fail "$1: '${*:3}' failed with status $status"

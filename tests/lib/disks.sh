@@ -10,13 +10,13 @@
 
 VOLUME=rc6-selftest-$$
 MAPPED=/dev/mapper/$VOLUME
-# In 512-byte sectors: room for a small LUKS header of either version.
+# This many 512-byte sectors hold a small LUKS header of either version.
 DATA_OFFSET=4096
 # The passphrase protects nothing, so spend no time on it.
 FAST_PBKDF=(--pbkdf pbkdf2 --pbkdf-force-iterations 1000)
 
-# disk_tests_start BYTES [PATTERN]...: ktap_start, which also makes that much random
-# $DATA and a $PASSPHRASE file.
+# disk_tests_start BYTES [PATTERN]...: call ktap_start, and make two files: $DATA, of that many
+# random bytes, and $PASSPHRASE.
 disk_tests_start()
 {
 	ktap_start "${@:2}"
@@ -29,14 +29,14 @@ disk_tests_start()
 	printf rc6 >"$PASSPHRASE"
 }
 
-# An empty $IMAGE that fits a header and $DATA.
+# Make an empty $IMAGE that has room for a header and $DATA.
 new_image()
 {
 	rm -f "$IMAGE"
 	truncate -s $((DATA_OFFSET * 512 + DATA_BYTES)) "$IMAGE"
 }
 
-# with_passphrase ACTION ARGUMENT...: cryptsetup, asking no questions.
+# with_passphrase ACTION ARGUMENT...: run cryptsetup with $PASSPHRASE, so that it asks nothing.
 with_passphrase()
 {
 	cryptsetup --batch-mode --key-file "$PASSPHRASE" "$@"
@@ -68,7 +68,7 @@ attach_image()
 	defer losetup --detach "$LOOP"
 }
 
-# map_volume CIPHER HEX-KEY FIRST-IV [OPTION]...: $LOOP's data, without cryptsetup.
+# map_volume CIPHER HEX-KEY FIRST-IV [OPTION]...: map the data area of $LOOP with dmsetup alone.
 map_volume()
 {
 	local table="0 $((DATA_BYTES / 512)) crypt $1 $2 $3 $LOOP $DATA_OFFSET"
@@ -97,7 +97,8 @@ assert_reads_data()
 		cmp - "$DATA"
 }
 
-# assert_image_decrypts MODE HEX-KEY SECTOR-SIZE [FIRST-IV]: to $DATA, by the oracle.
+# assert_image_decrypts MODE HEX-KEY SECTOR-SIZE [FIRST-IV]: the oracle, which is an independent
+# RC6, must get $DATA from $IMAGE's raw sectors.
 assert_image_decrypts()
 {
 	dd if="$IMAGE" bs=64K skip=$((DATA_OFFSET * 512)) count="$DATA_BYTES" \
@@ -146,7 +147,8 @@ assert_holds_data_in()
 	close_volume
 }
 
-# filled_volume TYPE CIPHER [OPTION]...: $DATA in $IMAGE, which is attached and closed.
+# filled_volume TYPE CIPHER [OPTION]...: make $IMAGE a volume that holds $DATA, and leave it
+# attached but closed.
 filled_volume()
 {
 	# LUKS1 keeps its re-encryption log in the current folder.
@@ -166,8 +168,8 @@ sector_is_unchanged()
 	cmp -s -i $((DATA_OFFSET * 512 + $1)) -n 512 "$SCRATCH/before" "$IMAGE"
 }
 
-# kill_midway SIGNAL EARLY LATE COMMAND...: once it has changed the sector at EARLY since
-# $SCRATCH/before was copied, and before it has changed that at LATE.
+# kill_midway SIGNAL EARLY LATE COMMAND...: signal the command after it has changed the sector at
+# byte EARLY, and before it has changed the one at LATE. Both are compared with $SCRATCH/before.
 kill_midway()
 {
 	local pid name

@@ -6,7 +6,8 @@
 # shellcheck source=tools/check/proc-crypto.sh
 . "$(dirname "${BASH_SOURCE[0]}")/proc-crypto.sh"
 
-# For Perl: break a back end's rounds in a binary, by making vprold or sli take 4, not 5.
+# These Perl substitutions break a back end's rounds in a binary, by making its rotation by 5 one
+# by 4.
 # shellcheck disable=SC2016,SC2034
 declare -gA BREAK_ROUNDS=(
 	[avx512]='s/(\x62...\x72[\xc8-\xcf])\x05/$1\x04/gs'
@@ -110,7 +111,7 @@ with_af_alg()
 	[[ -z ${before:-} ]] || echo "$before" >$setting
 }
 
-# Such a kernel has no /sys/module/rc6.
+# A kernel with rc6 built in has no /sys/module/rc6, so ask /proc/crypto.
 rc6_is_built_in()
 {
 	[[ $(</proc/crypto) =~ driver\ +:\ rc6-generic.module\ +:\ kernel ]]

@@ -55,7 +55,8 @@ loads_as()
 	assert_equal "the cipher's driver" rc6-generic "$(best_driver rc6)"
 }
 
-# in_use_stays_loaded CIPHER: which also shows that the name autoloads the module.
+# in_use_stays_loaded CIPHER: map a volume with the cipher, and see rmmod fail. This also shows
+# that the cipher's name loads the module.
 in_use_stays_loaded()
 {
 	unload_rc6

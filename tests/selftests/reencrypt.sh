@@ -29,7 +29,8 @@ luks1_to_rc6()
 	[[ $(volume_key) != "$old_key" ]] || fail "the volume key is the same"
 }
 
-# luks2_to_rc6 CIPHER: from RC6 itself, this is a new volume key. Before 2.8.7, it is refused.
+# luks2_to_rc6 CIPHER: re-encrypt a volume from CIPHER to RC6. From RC6 itself, that only changes
+# the volume key. cryptsetup before 2.8.7 refuses both.
 luks2_to_rc6()
 {
 	local reencrypt=(with_passphrase reencrypt "${FAST_PBKDF[@]}" --cipher rc6-xts-plain64)

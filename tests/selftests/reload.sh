@@ -17,7 +17,7 @@ uncompressed()
 	esac
 }
 
-# The volume puts a template on the module, which unloading must take away too.
+# The volume makes an instance of a template over our cipher, which unloading must take away too.
 reloads()
 {
 	local key

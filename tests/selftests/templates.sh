@@ -26,7 +26,8 @@ gcm_template()
 	fi
 }
 
-# on_every_driver MODE FILE: by name first, and then by each driver's own name.
+# on_every_driver MODE FILE: run the vectors through the algorithm's name, and then through each
+# driver's own.
 on_every_driver()
 {
 	local mode=$1 file=$2 best winner backend
@@ -52,8 +53,8 @@ on_every_driver()
 	fi
 }
 
-# The template's priority is the mean of CTR's and GHASH's, so a fast GHASH brings
-# it closest to ours. It is newer, and would win a tie.
+# The template's priority is the mean of CTR's and GHASH's, so a fast GHASH brings it closest to
+# ours. It registers later than our driver, and so would win a tie.
 outranks_fastest_template()
 {
 	local backend ghash
@@ -74,7 +75,8 @@ agrees_with_oracle()
 	on_every_driver "$1" "$SCRATCH/vectors"
 }
 
-# refused STEP MODE KEY-BYTES TEXT-BYTES: with EINVAL, by every driver.
+# refused STEP MODE KEY-BYTES TEXT-BYTES: every driver of the mode must fail that step with
+# EINVAL.
 refused()
 {
 	local step=$1 mode=$2 iv=- key text backend
@@ -121,7 +123,7 @@ ktap_start "$@"
 require_root
 require_rc6
 require_commands make_vectors run_vectors
-# Do not find out by trying RC6: a module that failed to load must not look like a skip.
+# Look for AF_ALG by its modules. Trying it with RC6 would make a broken rc6.ko look like a skip.
 modprobe -qa algif_skcipher algif_aead algif_hash || skip_all "needs AF_ALG"
 
 for mode in ecb cbc ctr xts gcm rfc4106 ccm cmac cts essiv authenc; do

@@ -6,7 +6,8 @@
 # shellcheck source=scripts/vm/lib.sh
 . "$(dirname "${BASH_SOURCE[0]}")/../../scripts/vm/lib.sh"
 
-# enter_tree KERNEL: set $dir, and go to its source, which is ours until we exit.
+# enter_tree KERNEL: set $dir, go to the kernel's source in it, and lock that until this script
+# ends.
 enter_tree()
 {
 	local tarball
@@ -38,7 +39,8 @@ write_small_config()
 	grep -E '(=y| is not set)$' "$dir/small-$arch/.config" >"$dir/small.config"
 }
 
-# kunit COMMAND [ARGUMENT]...: the tree's kunit.py, with that configuration.
+# kunit COMMAND [ARGUMENT]...: run the tree's kunit.py with the configuration from
+# write_small_config.
 kunit()
 {
 	local status=0 command=(tools/testing/kunit/kunit.py "$1" --arch="$arch"
@@ -58,7 +60,7 @@ kunit()
 refuse_warnings()
 {
 	grep -E '(crypto/(rc6/|testmgr)|xfrm_algo).*warning:' "$1" >&2 || return 0
-	# Otherwise the next build would find nothing to do, and pass.
+	# If the objects stayed, the next build would compile nothing, see no warning, and pass.
 	rm -rf "$2"/{crypto/{rc6,testmgr.o},net/xfrm}
 	die "our code does not build cleanly in the tree"
 }

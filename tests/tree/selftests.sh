@@ -44,7 +44,8 @@ builds_with_rc6_built_in()
 	grep -x CONFIG_CRYPTO_RC6=y "$build/.config"
 }
 
-# Another option may turn a module of ours into a built-in one.
+# Only the options' names are compared, because a defconfig may turn one of our modules into a
+# built-in.
 fragment_holds_on()
 {
 	configure "$dir/config-$1" ARCH="$1" "${@:2}"
