@@ -29,6 +29,7 @@ GUESTS = {
     "bochs": ("plain", ["-c", "bochs:corei7_icelake_u", "-m", "512", "-e", "ONLY=avx512"]),
     "arm64": ("plain-arm64", ["-e", "ONLY=neon"]),
 }
+MAIN = "glue/rc6_main.c"
 SELF_TEST = "self-test"
 CRASHES, LOADS = "crashes", "loads"
 IGNORE_SELFTEST = ("err = rc6_run_selftests();", "rc6_run_selftests();\n\terr = 0;")
@@ -108,7 +109,7 @@ def build(faults: list[Fault], kernel: str, scratch: Path) -> None:
     for file in subprocess.check_output(listing, cwd=TOP, text=True).split():
         (source / file).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(TOP / file, source / file)
-    main = source / "glue/rc6_main.c"
+    main = source / MAIN
     main.write_text(replace_once(main.read_text(), *IGNORE_SELFTEST, main.name))
 
     make = [f"{TOP}/scripts/vm/kmake.sh", kernel, f"{folder}/build", f"M={source}", "rc6.ko"]
@@ -160,7 +161,7 @@ def main() -> int:
         parser.error("no fault matches")
     # Without this, a case that always failed would seem to catch its faults.
     cases = sorted({fault.test for fault in faults} - {SELF_TEST})
-    control = Fault(0, "", "glue/rc6_main.c", "no fault", " ".join(cases), "module_exit", "module_exit")
+    control = Fault(0, "", MAIN, "no fault", " ".join(cases), "module_exit", "module_exit")
 
     with tempfile.TemporaryDirectory(prefix="rc6-faults-") as name:
         scratch = Path(name)
