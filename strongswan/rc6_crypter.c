@@ -88,5 +88,5 @@ crypter_t *rc6_crypter_create(encryption_algorithm_t algorithm, size_t key_size)
 		.set_key	= set_key,
 		.destroy	= destroy,
 	};
-	return &rc6->public;
+	return (crypter_t *)rc6;
 }

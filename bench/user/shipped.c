@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The module's own C and assembly. */
 
-#include <stdlib.h>
+#include <stdio.h>
 
 #include "../message.h"
 #include "entrants.h"
