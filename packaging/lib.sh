@@ -91,7 +91,7 @@ how_to_build()
 }
 
 # is_our_source FOLDER: did we install it? Users put their own checkouts in /usr/src too.
-# Every release has given its source the link "install", and left out the Makefile.
+# Unlike a checkout, the source that we install has the link "install" and no Makefile.
 is_our_source()
 {
 	[[ ! -L $1 && -L $1/install && ! -e $1/Makefile && ! -e $1/.git ]]
