@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 #
-# Only copies and removes files: the modules' source, the initramfs hooks and
-# rc6-check. install.sh and the packages do the rest, such as removing old source.
+# This only copies and removes files: the modules' source, rc6-check, and the scripts in runtime/,
+# which run on the user's machine. install.sh and the packages do the rest, such as running DKMS.
 
 PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/sbin
@@ -23,9 +23,10 @@ DKMS_OVERRIDE := /usr/share/dkms/modules_to_force_install/rc6
 XFRM_AT_BOOT := /usr/lib/modules-load.d/rc6_xfrm.conf
 
 MODULE_SOURCES := $(shell $(MAKE) -s --no-print-directory -f ../sources.mk list)
-LIBRARIES := lib.sh boot-devices.sh boot-loaders.sh dkms-entries.sh initramfs.sh obstacles.sh \
-	volumes.sh $(wildcard ../tools/check/*.sh)
-PROGRAMS := dkms-setup initramfs-modules may-remove refresh-initramfs ../tools/check/exchange-esp.pl
+LIBRARIES := $(addprefix runtime/,lib.sh boot-devices.sh boot-loaders.sh dkms-entries.sh \
+	initramfs.sh obstacles.sh volumes.sh) $(wildcard ../tools/check/*.sh)
+PROGRAMS := $(addprefix runtime/,dkms-setup initramfs-modules may-remove refresh-initramfs) \
+	../tools/check/exchange-esp.pl
 
 # $(call install_script,FILE,PATH) also points the script at our files under PREFIX,
 # and fills in the version.
@@ -46,18 +47,18 @@ install:
 	echo rc6_version-override | install -D -m 644 /dev/stdin "$(DESTDIR)$(DKMS_OVERRIDE)"
 	install -D -m 644 -t "$(DESTDIR)$(SHARE)" $(LIBRARIES)
 	install -t "$(DESTDIR)$(SHARE)" $(PROGRAMS)
-	$(call install_script,initramfs-tools-hook,$(INITRAMFS_HOOK))
-	$(call install_script,dracut-module-setup.sh,$(DRACUT_MODULE)/module-setup.sh)
+	$(call install_script,runtime/initramfs-tools-hook,$(INITRAMFS_HOOK))
+	$(call install_script,runtime/dracut-module-setup.sh,$(DRACUT_MODULE)/module-setup.sh)
 	$(call install_script,../tools/check/rc6-check,$(CHECK))
 	install -D -m 644 ../tools/check/rc6-check.8 "$(DESTDIR)$(MANUAL)"
 
 install-mkinitcpio:
-	$(call install_script,mkinitcpio/build-hook,$(MKINITCPIO_BUILD_HOOK))
-	$(call install_script,mkinitcpio/post-hook,$(MKINITCPIO_POST_HOOK))
-	install -D -m 644 mkinitcpio/drop-in.conf "$(DESTDIR)$(MKINITCPIO_DROP_IN)"
+	$(call install_script,runtime/mkinitcpio/build-hook,$(MKINITCPIO_BUILD_HOOK))
+	$(call install_script,runtime/mkinitcpio/post-hook,$(MKINITCPIO_POST_HOOK))
+	install -D -m 644 runtime/mkinitcpio/drop-in.conf "$(DESTDIR)$(MKINITCPIO_DROP_IN)"
 
 install-xfrm-at-boot:
-	install -D -m 644 rc6_xfrm.conf "$(DESTDIR)$(XFRM_AT_BOOT)"
+	install -D -m 644 runtime/rc6_xfrm.conf "$(DESTDIR)$(XFRM_AT_BOOT)"
 
 # A folder stays if it has files that are not ours.
 uninstall:

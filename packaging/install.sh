@@ -6,7 +6,7 @@
 
 # shellcheck source=packaging/build-lib.sh
 . "$(dirname "$0")/build-lib.sh"
-. "$TOP/packaging/lib.sh"
+. "$TOP/packaging/runtime/lib.sh"
 
 export PREFIX=${PREFIX:-/usr/local} DESTDIR=${DESTDIR:+$(realpath -m "$DESTDIR")}
 
@@ -98,7 +98,7 @@ uninstall_all()
 {
 	local program source
 
-	[[ -n $DESTDIR ]] || "$TOP/packaging/dkms-setup" remove
+	[[ -n $DESTDIR ]] || "$TOP/packaging/runtime/dkms-setup" remove
 	for source in "$DESTDIR"/usr/src/rc6-*; do
 		remove_source "$source"
 	done

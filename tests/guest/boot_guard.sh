@@ -5,7 +5,7 @@
 # make of that. The volumes are real; DKMS is a stand-in.
 
 . "$(dirname "$0")/../lib/install.sh"
-. "$TOP/packaging/lib.sh"
+. "$TOP/packaging/runtime/lib.sh"
 
 UUID=6c6f6e67-0000-4000-8000-000000000006
 
