@@ -17,9 +17,10 @@ boot_by_serpent_keyslot()
 
 builds()
 {
-	inside env -u STRONGSWAN_SRC make -C rc6 deb WITH_STRONGSWAN=no
-	assert_prints "packages for disks" $'rc6-dkms\nrc6-rescue' \
-		inside sh -c 'ls rc6/build/deb | sed -n "s/_.*deb$//p"'
+	inside --chdir /root/rc6 env -u STRONGSWAN_SRC dpkg-buildpackage -Ppkg.rc6-linux.nostrongswan
+	assert_prints "packages for disks" "rc6-dkms_$(clone_version)"$'\n'"rc6-rescue_$(clone_version)" \
+		inside sh -c 'ls | sed -n "s/_[^_]*deb$//p"'
+	assert_no "changes to the clone" inside git -C rc6 status --short
 	inside make -C rc6 deb
 	assert_says openssl inside sh -c 'dpkg-deb -f rc6/build/deb/rc6-dkms_*.deb Depends'
 	inside sh -c 'lintian --allow-root --display-info --fail-on error,warning,info rc6/build/deb/*.changes'
@@ -180,7 +181,7 @@ removal()
 }
 
 start_system bookworm
-step "make deb builds packages that lintian accepts" builds
+step "dpkg-buildpackage builds packages, and make deb some that lintian accepts" builds
 step "a checkout in the way is refused, and release 1.1.0 installs" old_release
 step "upgraded without headers, the kernel keeps a module until they come" upgrade_from_old_release
 step "a commit that changes one line is an upgrade" small_upgrade
