@@ -101,7 +101,7 @@ make -C packaging install-xfrm-at-boot DESTDIR=%{buildroot}
 
 %files -n rc6-dkms
 %license LICENSE
-%doc docs/*.md
+%doc CHANGELOG.md docs/*.md
 %{_usrsrc}/rc6-%{version}
 %{_datadir}/rc6
 %{_datadir}/dkms
@@ -112,6 +112,7 @@ make -C packaging install-xfrm-at-boot DESTDIR=%{buildroot}
 %if %{with rescue}
 %files -n rc6-rescue
 %license LICENSE
+%doc CHANGELOG.md
 %{_sbindir}/rc6-rescue
 %{_mandir}/man8/rc6-rescue.8*
 %endif
@@ -119,7 +120,7 @@ make -C packaging install-xfrm-at-boot DESTDIR=%{buildroot}
 %if %{defined strongswan_version}
 %files -n strongswan-plugin-rc6
 %license LICENSE
-%doc docs/ipsec.md
+%doc CHANGELOG.md docs/ipsec.md
 %attr(755, -, -) %{strongswan_plugins}/libstrongswan-rc6.so
 %config(noreplace) %{strongswan_settings}/rc6.conf
 %{_prefix}/libexec/rc6

@@ -22,6 +22,7 @@ builds()
 		inside sh -c 'ls | sed -n "s/_[^_]*deb$//p"'
 	assert_no "changes to the clone" inside git -C rc6 status --short
 	inside make -C rc6 deb
+	assert_says CHANGELOG.md inside sh -c 'dpkg-deb -c rc6/build/deb/rc6-dkms_*.deb'
 	assert_says openssl inside sh -c 'dpkg-deb -f rc6/build/deb/rc6-dkms_*.deb Depends'
 	inside sh -c 'lintian --allow-root --display-info --fail-on error,warning,info rc6/build/deb/*.changes'
 	assert_says 'strongswan-libcharon \(>= 5.9.8\), strongswan-libcharon \(<< 5.9.8.0~\)' \
