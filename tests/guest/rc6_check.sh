@@ -1,9 +1,9 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# Each diagnosis of rc6-check but those in signatures.sh and rc6_check_charon.sh. A name
-# starts with the kernel that the test needs: any, Debian's 6.12 or 7.3, or one booted
-# with a certain option. The slow ones run on any.
+# The diagnoses of rc6-check, except for strongSwan's. Each test's name starts with the kernel
+# that it needs: any, Debian's 6.12 or 7.3, or one booted with a certain option. Those that
+# start with "slow" run on any kernel too.
 
 . "$(dirname "$0")/../lib/install.sh"
 . "$TOP/tests/lib/drivers.sh"
@@ -276,6 +276,11 @@ nothing_enforced()
 # A lockdown cannot be undone, so this test is the last in its guest.
 lockdown()
 {
+	(
+		clean_up_on_exit
+		put /sys/module/module/parameters/sig_enforce Y
+		assert_fails 'signatures are enforced, and rc6 .* is unsigned' rc6-check signature
+	)
 	mount -t securityfs none /sys/kernel/security
 	echo integrity >/sys/kernel/security/lockdown
 	assert_fails 'signatures are enforced, and rc6 .* is unsigned' rc6-check signature

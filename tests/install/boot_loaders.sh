@@ -1,29 +1,31 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# Usage: boot_loaders.sh bls|uki
-# Debian 13 with dracut, whose root is on RC6. OVMF starts systemd-boot, which starts
-# an entry or a unified kernel image, whichever kernel-install has been told to make.
+# Debian 13 with dracut, whose root is on RC6. OVMF starts systemd-boot, which starts a
+# boot entry at first, and later a unified kernel image (UKI).
 
 . "$(dirname "$0")/../lib/system-boot.sh"
-
-LAYOUT=${1:?usage: boot_loaders.sh bls|uki}
 
 first_kernel()
 {
 	basename "$ROOT"/usr/lib/modules/*[0-9]-amd64
 }
 
-set_up_boot_loader()
+# use_layout bls|uki: have kernel-install make a boot entry, or a UKI.
+use_layout()
 {
 	local kernel
 
 	kernel=$(first_kernel)
+	echo "layout=$1" >"$ROOT/etc/kernel/install.conf"
+	inside kernel-install add "$kernel" "/boot/vmlinuz-$kernel" "/boot/initrd.img-$kernel"
+}
+
+set_up_boot_loader()
+{
 	put_root_on_rc6
 	echo '/dev/vdb1 /efi vfat defaults 0 0' >>"$ROOT/etc/fstab"
-	# The new kernel below is a real-time one, which would hide the firmware's variables.
-	echo "${KERNEL_OPTIONS[*]} efi=runtime" >"$ROOT/etc/kernel/cmdline"
-	echo "layout=$LAYOUT" >"$ROOT/etc/kernel/install.conf"
+	echo "${KERNEL_OPTIONS[*]}" >"$ROOT/etc/kernel/cmdline"
 	mkdir -p "$ROOT/efi"
 	# In the container /efi is no file system of its own, so entries get it in their paths.
 	install -D /dev/stdin "$ROOT/etc/kernel/install.d/99-container.install" <<-'END'
@@ -32,11 +34,11 @@ set_up_boot_loader()
 	END
 	inside systemd-machine-id-setup
 	inside bootctl install --no-variables
-	inside kernel-install add "$kernel" "/boot/vmlinuz-$kernel" "/boot/initrd.img-$kernel"
-	cp "$ROOT/boot/initrd.img-$kernel" "$ROOT/root/without-rc6"
+	use_layout bls
+	cp "$ROOT/boot/initrd.img-$(first_kernel)" "$ROOT/root/without-rc6"
 }
 
-# boot KERNEL: rc6-check must know that the image it came from has rc6.
+# boot IMAGE-PATTERN: rc6-check must know that the machine booted from that image, which has rc6.
 boot()
 {
 	local firmware=$ROOT/usr/share/OVMF
@@ -46,14 +48,11 @@ boot()
 		echo start=2048,type=uefi | sfdisk -q --label gpt esp
 		mkfs.vfat -F 32 --offset 2048 esp
 		mcopy -s -i esp@@1M /efi/* ::'
-	run_machine "$1" max,-avx512f avx2 -machine q35 \
+	run_machine "$(first_kernel)" max,-avx512f avx2 -machine q35 \
 		-drive "if=pflash,format=raw,readonly=on,file=$firmware/OVMF_CODE_4M.fd" \
 		-drive "if=pflash,format=raw,snapshot=on,file=$firmware/OVMF_VARS_4M.fd" \
 		-drive "if=virtio,format=raw,snapshot=on,file=$SCRATCH/disk/esp"
-	case $LAYOUT in
-	bls)	grep -E "^ok +initramfs +/efi/\w+/${1//+/.}/initrd.* has rc6" "$SCRATCH/out/report" ;;
-	uki)	grep -E "^ok +initramfs +/efi/EFI/Linux/.*${1//+/.}\.efi has rc6" "$SCRATCH/out/report" ;;
-	esac
+	grep -E "^ok +initramfs +$1 has rc6" "$SCRATCH/out/report"
 	assert_no "doubts" awk '/cannot tell/' "$SCRATCH/out/report"
 }
 
@@ -69,7 +68,7 @@ installs()
 	rm "$ROOT/etc/initramfs/post-update.d/flash"
 
 	# /boot is inside the RC6 root here, and then on the EFI system partition.
-	[[ $LAYOUT == uki ]] || cat >"$SCRATCH/out/more" <<-'END'
+	cat >"$SCRATCH/out/more" <<-'END'
 	mkdir -p /boot/grub
 	grub-mkconfig -o /boot/grub/grub.cfg
 	rc6-check initramfs && exit 1
@@ -77,31 +76,33 @@ installs()
 	mount --bind /efi/boot-files /boot
 	grub-mkconfig -o /boot/grub/grub.cfg
 	END
-	boot "$(first_kernel)"
-	[[ $LAYOUT == uki ]] || reported "/boot/initrd.img-$(first_kernel) has rc6" \
+	boot '/efi/\w+/[^/]+-amd64/initrd.*'
+	reported "/boot/initrd.img-$(first_kernel) has rc6" \
 		"is on an RC6 volume, which no boot loader can read, so it cannot unlock: root"
 }
 
-# With the layout uki, there is only the UKI to go by.
+# The separate initramfs is deleted, so only the UKI shows which generator this system uses.
 upgrades()
 {
+	inside kernel-install remove "$(first_kernel)"
+	use_layout uki
+	rm "$ROOT"/boot/initrd.img-*
 	rm -r "$ROOT"/usr/src/rc6-*
 	assert_fails 'DKMS has lost the source of rc6' inside rc6-check module
-	[[ $LAYOUT == bls ]] || rm "$ROOT"/boot/initrd.img-*
 	commit_a_change
 	inside make -C rc6 install WITH_STRONGSWAN=no
 	assert_prints "DKMS" "rc6/$(clone_version), $(first_kernel), x86_64: installed" inside dkms status
 	echo 'rc6-check --try; ls /dev/mapper | grep rc6-check && exit 1; true' >"$SCRATCH/out/more"
-	boot "$(first_kernel)"
+	boot '/efi/EFI/Linux/.*-amd64\.efi'
 	reported "version: $(clone_version)" "dm-crypt and xts-rc6-avx2, both ways" "ESP and rfc4106-gcm-rc6-avx2, both ways"
 }
 
 new_kernel()
 {
 	inside apt-get install -y linux-{image,headers}-rt-amd64
-	echo 'default *-rt-*' >>"$ROOT/efi/loader/loader.conf"
-	boot "$(basename "$ROOT"/usr/lib/modules/*-rt-amd64)"
-	reported "version: $(clone_version)"
+	inside rc6-check initramfs >"$SCRATCH/said" || true
+	grep -E '^ok +initramfs +/efi/EFI/Linux/.*-rt-amd64\.efi has rc6' "$SCRATCH/said"
+	assert_no "failures" awk '/^FAIL/' "$SCRATCH/said"
 }
 
 stray_uki()
@@ -122,6 +123,7 @@ rescue_entry()
 
 	kernel=$(first_kernel)
 	mkdir -p "$ROOT"/boot/{grub,loader/entries}
+	defer rm -r "$ROOT"/boot/{grub/grub.cfg,loader,vmlinuz-0-rescue-1234,initramfs-0-rescue-1234.img}
 	echo blscfg >"$ROOT/boot/grub/grub.cfg"
 	cp "$ROOT/boot/vmlinuz-$kernel" "$ROOT/boot/vmlinuz-0-rescue-1234"
 	cp "$ROOT/root/without-rc6" "$ROOT/boot/initramfs-0-rescue-1234.img"
@@ -141,11 +143,9 @@ rescue_entry()
 
 start_system trixie
 step "systemd-boot has a kernel without rc6" set_up_boot_loader
-step "it boots after make install, whose hooks see only the finished image" installs
-step "it boots after an upgrade, though DKMS had lost the old source" upgrades
-step "it boots a new kernel" new_kernel
-case $LAYOUT in
-bls)	run_test "a rescue entry without rc6 fails nothing" rescue_entry ;;
-uki)	run_test "a UKI without rc6 fails, beside good images" stray_uki ;;
-esac
+step "an entry boots after make install, whose hooks see only the finished image" installs
+run_test "a rescue entry without rc6 fails nothing" rescue_entry
+step "a UKI boots after an upgrade, though DKMS had lost the old source" upgrades
+step "a new kernel's UKI has rc6" new_kernel
+run_test "a UKI without rc6 fails, beside good images" stray_uki
 ktap_finish

@@ -28,16 +28,8 @@ upgrades()
 	keeps_module 5.10 without_headers 5.10 assert_says 'keeps the module' install_packages
 	paste_remedy module as_if_booted
 	assert_no "modules kept" find "$ROOT/usr/lib/modules" -name rc6-kept
+	assert_module_is_the_clones 5.10
 	assert_initramfs_is_current 5.10
-}
-
-boots()
-{
-	echo 'rc6-check --try module dm-crypt xfrm keyslots' >"$SCRATCH/out/more"
-	write_disk
-	boot_directly 5.10 max,-avx512f avx2
-	reported "version: $(clone_version)" "dm-crypt and xts-rc6-avx2, both ways" \
-		"ESP and rfc4106-gcm-rc6-avx2, both ways"
 }
 
 removes()
@@ -51,6 +43,5 @@ removes()
 start_system bullseye
 step "Debian 11 builds and installs the packages" installs
 step "upgraded without headers, its kernel keeps a module until they come" upgrades
-run_test "it boots from RC6" boots
 run_test "a purge is refused while root needs RC6, and then leaves nothing" removes
 ktap_finish

@@ -134,9 +134,7 @@ upgrade()
 	inside modinfo -k "$(release 6.1)" rc6_xfrm
 	without_headers 6.1 inside dpkg --configure -a
 	assert_initramfs_is_current 6.12
-	write_disk
-	boot_directly 6.12 max,-avx512f avx2
-	reported "version: $(clone_version)" "has the rc6 of an earlier version"
+	assert_module_is_the_clones 6.12
 }
 
 host_only_dracut()
@@ -158,7 +156,9 @@ host_only_dracut()
 	inside "${dracut[@]}" 2>&1 | tee "$SCRATCH/dracut.log"
 	assert_no "dracut giving up host-only mode" \
 		awk '/non-hostonly|off host-only/' "$SCRATCH/dracut.log"
+	write_disk
 	boot_by_serpent_keyslot 6.12 max,-avx512f avx2 "$ROOT/root/dracut.img"
+	reported "version: $(clone_version)" "has the rc6 of an earlier version"
 }
 
 removal()
@@ -190,7 +190,7 @@ step "the system boots from RC6" boots
 run_test "it boots with MODULES=dep and a Serpent keyslot, on a CPU without AVX2" \
 	boot_by_serpent_keyslot 6.1 Nehalem generic "$SCRATCH/out/initrd-dep"
 step "a second kernel is stopped without its headers, and installs with them" second_kernel
-step "a failed upgrade keeps the modules, and the system boots once it is finished" upgrade
+step "a failed upgrade keeps the modules, and can be finished later" upgrade
 run_test "dracut stops without the module, and its host-only image boots" host_only_dracut
 run_test "a refused purge removes nothing; forced, it keeps the initramfs" removal
 ktap_finish

@@ -118,7 +118,8 @@ loads()
 {
 	power_on
 	ends_having_said 'SecureBoot enabled' 'ok +driver +xts.rc6. uses xts-rc6-' \
-		"ok +signature .* 'DKMS module signing key', which the kernel knows"
+		"before loading: ok +signature .* which the kernel knows" 'rc6_xfrm loads' \
+		"^ok +signature .* 'DKMS module signing key', which the kernel knows"
 }
 
 start_system bookworm

@@ -16,4 +16,6 @@ mount -t efivarfs none /sys/firmware/efi/efivars
 [[ -e /dev/fd ]] || ln -s /proc/self/fd /dev/fd
 
 mokutil --sb-state
+rc6-check signature | sed 's/^/before loading: /'
 rc6-check --try module signature driver || paste_remedy signature
+modprobe rc6_xfrm && echo 'rc6_xfrm loads'
