@@ -18,7 +18,7 @@ DRACUT_MODULE := /usr/lib/dracut/modules.d/90rc6
 MKINITCPIO_BUILD_HOOK := /usr/lib/initcpio/install/rc6
 MKINITCPIO_POST_HOOK := /usr/lib/initcpio/post/rc6
 MKINITCPIO_DROP_IN := /etc/mkinitcpio.conf.d/zz-rc6.conf
-# Without this, DKMS would see no newer version than the kept modules, and install nothing.
+# Without this file, DKMS would not replace modules kept through an upgrade that are no older.
 DKMS_OVERRIDE := /usr/share/dkms/modules_to_force_install/rc6
 XFRM_AT_BOOT := /usr/lib/modules-load.d/rc6_xfrm.conf
 
@@ -35,7 +35,8 @@ install_script = sed -E 's,/usr/((share|libexec)/rc6),$(PREFIX)/\1,; s/@VERSION@
 
 .PHONY: install install-mkinitcpio install-xfrm-at-boot uninstall
 
-# The link marks the folder as ours, so it comes first, in case this is interrupted.
+# The link "install" marks the source folder as ours. It is made first, so that a folder
+# left by an interrupted run can still be replaced.
 install:
 	install -d "$(DESTDIR)$(SOURCE)"
 	ln -sfT "$(SHARE)" "$(DESTDIR)$(SOURCE)/install"

@@ -10,7 +10,7 @@
 RC6_VERSION=$("$TOP/scripts/version.sh")
 export RC6_VERSION
 
-# wants PART COMMAND...: that decides, unless the variable WITH_PART does.
+# wants PART COMMAND...: is that part to be built? WITH_PART says, or else COMMAND's status.
 wants()
 {
 	local variable=WITH_$1
@@ -30,7 +30,7 @@ need_tools()
 	"$TOP/scripts/host-tools.sh" "$@"
 }
 
-# changelog_date DATE-OPTION: the last time in the version, so that a tree always gives the same.
+# changelog_date DATE-OPTION: print the last time in the version, so that builds are reproducible.
 changelog_date()
 {
 	local time=now

@@ -12,7 +12,7 @@ out=$TOP/build/rpm
 rm -rf "$out"
 need_tools rpm
 make_scratch
-# The tools were looked for above, and on Debian rpm's database would know none of them.
+# need_tools has checked the dependencies. rpm cannot do so on Debian, where its database is empty.
 options=(-bb --nodeps --define "_topdir $scratch" --define "rc6_version $RC6_VERSION"
 	 --define "packager $(maintainer)")
 wants RESCUE true || options+=(--without rescue)

@@ -30,7 +30,8 @@ has_any_headers()
 	return 1
 }
 
-# Name all that is missing at once. Without headers, apt is not to install anything either.
+# Name all that is missing at once. If the kernel's headers are missing, stop before apt installs
+# any tool.
 require_dependencies()
 {
 	local flavour
@@ -46,7 +47,7 @@ require_dependencies()
 Fedora and RHEL call them kernel-devel, and Arch linux-headers."
 }
 
-# The program that has installed rc6-dkms, if any.
+# Print the package manager that has installed rc6-dkms, if any.
 package_manager()
 {
 	# shellcheck disable=SC2016

@@ -3,7 +3,7 @@
 #
 # Which block devices this machine needs to boot, whatever is on them. Part of lib.sh.
 
-# The path of a device as crypttab may spell it.
+# device_path SPEC: print the path of a device that crypttab names, such as UUID=1234.
 device_path()
 {
 	local spec=${1//[\"\']/}
@@ -57,7 +57,7 @@ resume_devices()
 		echo "$RESUME"
 		return
 	fi
-	# Left to choose, the generators take swap that is in use, unless its key is random.
+	# With no setting, the generators resume from any active swap whose key is not random.
 	{ grep -so '^/dev/\S*' /proc/swaps || true; } | while read -r device; do
 		name=$(lsblk -ndo NAME "$device" 2>/dev/null) || continue
 		crypttab_entries | awk -v name="$name" '$1 == name && $3 ~ /^\/dev\/u?random$/ { n++ }
@@ -80,18 +80,18 @@ early_devices()
 	resume_devices
 }
 
-# Read devices, and print their names and those of all that lies under them.
+# Read a list of devices. Print their names, and those of the devices that they are built on.
 names_under()
 {
 	local device members member
 
 	sed 's|:/dev/|\n/dev/|g' | sort -u | while read -r device; do
-		# A volume that is closed now has only its name to go by.
+		# A closed volume has no device to look at, so take its name from the path.
 		[[ $device != /dev/mapper/* ]] || echo "${device#/dev/mapper/}"
 		device=$(device_path "$device") || continue
 		[[ -b $device ]] || continue
 		members=("$device")
-		# A mounted btrfs shows one of its devices, and needs them all.
+		# findmnt shows one device of a btrfs file system, but mounting it needs them all.
 		for member in /sys/fs/btrfs/*/devices/"$(lsblk -ndo KNAME "$device")"; do
 			[[ -e $member ]] || continue
 			members=("${member%/*}"/*)
@@ -104,6 +104,6 @@ names_under()
 early_names()
 {
 	early_devices | names_under
-	# ZFS shows none of its devices, so any open volume may be one.
+	# findmnt shows no device for ZFS, so a root on ZFS may lie on any open volume.
 	[[ $(findmnt -no FSTYPE --target /) != zfs ]] || open_volumes
 }

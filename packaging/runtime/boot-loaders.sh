@@ -3,7 +3,7 @@
 #
 # Which files this machine's boot loaders would load. Part of lib.sh.
 #
-# An entry is a line of fields between tabs: who knows of it, the kernel's file, and then the
+# An entry is a line of fields between tabs: where it was found, the kernel's file, and then the
 # initramfs files. A unified kernel image (UKI) has its initramfs inside the kernel's file.
 
 # The administrator's own list. If it exists, no boot loader is asked.
@@ -14,11 +14,11 @@ is_uki()
 	[[ $(objdump --section-headers -- "$1" 2>/dev/null) == *' .initrd '* ]]
 }
 
-# bootctl_entries LOADER: those of the Boot Loader Specification.
+# bootctl_entries LOADER: print the entries that follow the Boot Loader Specification.
 bootctl_entries()
 {
 	have bootctl || return 0
-	# GRUB expands variables in these entries, such as Fedora's $tuned_initrd.
+	# Entries for GRUB may hold variables, such as Fedora's $tuned_initrd, which are left out.
 	{ bootctl list --json=short 2>/dev/null || true; } | jq -rs --arg loader "$1" '
 		flatten[] | .root as $root | (.linux // .efi // .uki // empty) as $kernel |
 		[$kernel, (.initrd[]? | sub(" +[$].*"; ""))] | [$loader] + map($root + .) | @tsv'
@@ -79,7 +79,7 @@ boot_entries()
 	fi
 }
 
-# has_loader_variable NAME: systemd-boot and the stub of a UKI leave these with the firmware.
+# has_loader_variable NAME: systemd-boot and the stub of a UKI set these EFI variables.
 has_loader_variable()
 {
 	[[ -e /sys/firmware/efi/efivars/$1-4a67b082-0a4c-41cf-b6c7-440b29bb8c4f ]]
@@ -89,7 +89,7 @@ has_loader_variable()
 # over from a boot loader that is no longer used.
 speaks_for_this_machine()
 {
-	# In a chroot, this boot is another system's.
+	# In a chroot, the running boot belongs to another system, so every loader's entries count.
 	if [[ $1 == list || ! / -ef /proc/1/root ]]; then
 		true
 	elif has_loader_variable LoaderEntrySelected; then

@@ -3,7 +3,7 @@
 #
 # Which versions of rc6 DKMS has, and whether it can still build them. Part of lib.sh.
 
-# dkms_setting NAME DEFAULT: its settings are shell code.
+# dkms_setting NAME DEFAULT: print one of DKMS's settings. Their files are shell code.
 dkms_setting()
 (
 	set +eu
@@ -20,7 +20,7 @@ dkms_entries_folder()
 	echo "$(dkms_setting dkms_tree /var/lib/dkms)/rc6"
 }
 
-# Where DKMS puts a kernel's modules. It goes by the distribution, whatever dkms.conf says.
+# Print the folder in which DKMS puts modules. DKMS chooses it by distribution, ignoring dkms.conf.
 dkms_module_folder()
 (
 	set +eu

@@ -1,8 +1,8 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# dracut's crypt module takes a cipher from DKMS only for a volume that is open,
-# and only in host-only mode.
+# Add RC6 to dracut's images. Its own crypt module adds a cipher from DKMS only for a
+# volume that is open, and only in host-only mode.
 
 check()
 {
@@ -13,7 +13,7 @@ installkernel()
 {
 	local modules module
 
-	# Only newer versions of dracut heed what this function returns, but exit stops them all.
+	# Some versions of dracut ignore this function's status, but exit stops every version.
 	modules=$(/usr/share/rc6/initramfs-modules "${kernel:?}") || exit 1
 	for module in $modules; do
 		hostonly='' instmods "$module"

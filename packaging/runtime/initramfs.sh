@@ -3,7 +3,7 @@
 #
 # What the images that boot a kernel hold, and what makes them. Part of lib.sh.
 
-# list_initramfs IMAGE: with whichever generator's tool can read it. It may be inside a UKI.
+# list_initramfs IMAGE: list its files, with the first tool that can read it. IMAGE may be a UKI.
 list_initramfs()
 (
 	image=$1
@@ -35,7 +35,7 @@ first_file()
 	return 1
 }
 
-# usual_initramfs KERNEL: the image that its generator names. Fails if there is none.
+# usual_initramfs KERNEL: print its image in /boot, if that has a generator's default name.
 usual_initramfs()
 {
 	local preset
@@ -44,7 +44,7 @@ usual_initramfs()
 	preset=$(mkinitcpio_preset "$1") && first_file "/boot/initramfs-$(basename "$preset" .preset).img"
 }
 
-# kernel_in_name PATH: the installed kernel that it is named after, if any.
+# kernel_in_name PATH: print the installed kernel whose release is in that path, if any.
 kernel_in_name()
 {
 	local kernel
@@ -92,7 +92,7 @@ entry_state()
 #   locked      it is itself on an RC6 volume, which no boot loader can read
 #   rescue      it lacks rc6, but is the copy that dracut makes once, for emergencies
 #   unknown     it is unreadable, and may be another system's
-#   unasked     whatever started this boot has told us of no image; there is no path
+#   unasked     the boot loader of this boot names no image that we can find; no path follows
 boot_images()
 {
 	local entries entry files image asked=''
@@ -113,7 +113,7 @@ boot_images()
 
 	[[ -z $asked ]] || return 0
 	echo unasked
-	# The generator's own image is then the likeliest, so a flaw in it still counts.
+	# The machine then most likely boots the image with the default name, so report its flaws.
 	if image=$(usual_initramfs "$1") && [[ ${states[*]} != *"$image"* ]]; then
 		entry_state "$1" "$image" "$image" | sed -E '/^(has|locked)/d'
 	fi
@@ -130,13 +130,13 @@ flaw_of()
 	esac
 }
 
-# generator_of KERNEL: the tool that made its usual image, since another may not be set up to
-# unlock this machine. Fails unless that is initramfs-tools or dracut.
+# generator_of KERNEL: print the tool that made its usual image. Fails unless that is
+# initramfs-tools or dracut. Only that tool is known to be set up to unlock this machine.
 generator_of()
 {
 	local image files
 
-	# Both name an image after the kernel's release, and mkinitcpio after its package.
+	# These two name an image after the kernel's release, while mkinitcpio uses its package's name.
 	image=$(usual_initramfs "$1") && [[ $image == *"$1"* ]] || return
 	files=$(list_initramfs "$image") || files=damaged
 	if [[ $files == damaged || $files == *conf/initramfs.conf* ]] &&
@@ -167,8 +167,8 @@ kernel_file()
 	first_file "/boot/vmlinuz-$1" "/lib/modules/$1/vmlinuz"
 }
 
-# installer_settings KERNEL: print kernel-install's. Fails unless it is set up to give that
-# kernel to the boot loader, as an entry or as a UKI.
+# installer_settings KERNEL: print kernel-install's settings. Fails unless it is set up to give
+# that kernel to the boot loader, as an entry or as a UKI.
 installer_settings()
 {
 	local file settings
@@ -177,7 +177,7 @@ installer_settings()
 		[[ $settings =~ (Layout|LAYOUT):\ +(bls|uki) ]] && echo "$settings"
 }
 
-# how_to_mend STATE: for an image that refresh-initramfs cannot mend.
+# how_to_mend STATE: print advice for an image that refresh-initramfs cannot mend.
 how_to_mend()
 {
 	if [[ $1 == locked ]]; then

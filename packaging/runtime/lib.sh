@@ -31,13 +31,13 @@ is_forced()
 	[[ ${RC6_FORCE:-} == 1 ]]
 }
 
-# text_of FILE: editors on other systems leave a byte order mark and carriage returns.
+# text_of FILE: print it without the byte order mark and carriage returns that some editors add.
 text_of()
 {
 	sed -e '1s/^\xef\xbb\xbf//' -e 's/\r/\n/g' -e "\$a\\" "$1"
 }
 
-# A removed kernel often leaves its folder behind, but not this file.
+# A removed kernel often leaves its folder in /lib/modules, but never modules.builtin.
 installed_kernels()
 {
 	local file
@@ -62,19 +62,19 @@ module_file()
 	[[ -f $file || $file == '(builtin)' ]] && echo "$file"
 }
 
-# dkms.conf has the same limit.
+# is_too_old KERNEL: dkms.conf has the same limit, Linux 5.10.
 is_too_old()
 {
 	! printf '%s\n' 5.10 "$1" | sort -CV
 }
 
-# kept_folder KERNEL: where its modules wait out an upgrade, until new ones are built.
+# kept_folder KERNEL: where its old modules are kept during an upgrade, until new ones are built.
 kept_folder()
 {
 	echo "/lib/modules/$1/rc6-kept"
 }
 
-# how_to_build KERNEL
+# how_to_build KERNEL: print advice on getting the modules built for it.
 how_to_build()
 {
 	if is_too_old "$1"; then
@@ -97,7 +97,7 @@ is_our_source()
 	[[ ! -L $1 && -L $1/install && ! -e $1/Makefile && ! -e $1/.git ]]
 }
 
-# remove_source FOLDER: only if we installed it.
+# remove_source FOLDER: delete it, but only if we installed it.
 remove_source()
 {
 	if is_our_source "$1"; then
@@ -107,7 +107,7 @@ remove_source()
 	fi
 }
 
-# shout LINE...: so that it stands out in the output of an upgrade.
+# shout LINE...: print a message in a frame, so that it stands out in the output of an upgrade.
 shout()
 {
 	local rule='**********************************************************************'
@@ -115,7 +115,7 @@ shout()
 	printf 'rc6: %s\n' "$rule" "$@" "$rule" >&2
 }
 
-# Matches rc6-xts-plain64 and capi:xts(rc6)-plain64, but not crc64.
+# names_rc6 CIPHER: this matches rc6-xts-plain64 and capi:xts(rc6)-plain64, but not crc64.
 names_rc6()
 {
 	[[ $1 =~ (^|[^[:alnum:]])rc6($|[^[:alnum:]]) ]]

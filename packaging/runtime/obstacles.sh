@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 #
-# What would keep a module that a kernel has from loading at the next boot. Part of lib.sh.
+# Find what would stop an installed module from loading at the next boot. Part of lib.sh.
 
 # request_for MODULE: the name by which the kernel asks modprobe for it.
 request_for()
@@ -17,7 +17,7 @@ request_for()
 	esac
 }
 
-# file_flaw KERNEL FILE: fails if that kernel may well take it.
+# file_flaw KERNEL FILE: print why that kernel would refuse the module. Fails if no reason shows.
 file_flaw()
 {
 	local release
@@ -25,7 +25,7 @@ file_flaw()
 	read -r release _ < <(modinfo -F vermagic "$2" 2>/dev/null) || true
 	if [[ -z $release ]]; then
 		echo "is missing or damaged, in $2"
-	# Enterprise kernels share modules on purpose, through that folder.
+	# Enterprise kernels use other releases' modules on purpose, through weak-updates.
 	elif [[ $release != "$1" && $2 != */weak-updates/* ]]; then
 		echo "was built for $release, in $2"
 	else
@@ -42,7 +42,8 @@ obstacle()
 	files=$(modprobe -S "$kernel" -C /dev/null --show-depends "$2" 2>/dev/null |
 		awk '$1 == "insmod" { print $2 }' | tac)
 	[[ -n $files ]] || return
-	# modprobe blacklists only aliases, but systemd, which loads this one at boot, names too.
+	# modprobe applies its blacklist only to aliases. systemd, which loads rc6_xfrm at boot,
+	# applies it to a module's own name too.
 	[[ $2 != rc6_xfrm ]] || options+=(--use-blacklist)
 	plan=$(modprobe -S "$kernel" "${options[@]}" --show-depends "$(request_for "$2")" 2>/dev/null) || true
 	# An install command may do more and then load the module after all.

@@ -3,7 +3,7 @@
 #
 # Which volumes use RC6, and which of them this machine needs to boot. Part of lib.sh.
 
-# "CIPHER NAME" for each open dm-crypt volume.
+# Print "CIPHER NAME" for each open dm-crypt volume.
 open_mappings()
 {
 	# With no mappings there is nothing to ask, and dmsetup would load device-mapper.
@@ -22,7 +22,7 @@ open_volumes()
 	done | sort -u
 }
 
-# luks_dump DEVICE. With locks, cryptsetup may write to the header, to repair it.
+# luks_dump DEVICE: locks are off, because with them cryptsetup may write to repair the header.
 luks_dump()
 {
 	cryptsetup luksDump --disable-locks -- "$1" 2>/dev/null
@@ -40,7 +40,7 @@ command_line_entries()
 {
 	local key value source name
 
-	# Sorted, a parameter that gives a volume its name comes before one that does not.
+	# Sorting puts luks.name before luks.uuid, so that a volume gets the name that it was given.
 	boot_parameters | sort | while IFS='=' read -r key value; do
 		case ${key#rd.} in
 		luks.name)	value=${value#luks-}
@@ -79,7 +79,8 @@ entry_header()
 	header=$(device_path "$header") && [[ -r $header ]] && have cryptsetup && echo "$header"
 }
 
-# entry_ciphers HEADER OPTIONS: those of the data and the keyslots, or nothing for a default.
+# entry_ciphers HEADER OPTIONS: print the ciphers of the data and the keyslots. Prints nothing
+# for a plain volume that uses the default cipher.
 entry_ciphers()
 {
 	local cipher='' dump
@@ -152,7 +153,7 @@ rc6_volumes()
 
 	open=$(open_volumes)
 	early=$(early_names 2>/dev/null)
-	# A volume may be known in several ways. The first names it, and any can make it "boot".
+	# Several sources may list one volume. It keeps its first name, and is "boot" if any says so.
 	{
 		crypttab_entries | classify later
 		command_line_entries | classify later

@@ -91,8 +91,8 @@ sees_open_volumes()
 	reads 'secret /gone none luks\n' 'later secret'
 }
 
-# Each row is a file, what it holds, and the volumes that are then known. An LVM
-# volume is such a linear mapping; stacked_root.sh has the real one.
+# Each row is a file, what it holds, and the volumes that are then known. The linear
+# mapping stands in for an LVM volume; stacked_root.sh uses real LVM.
 finds_what_boots()
 {
 	local file text expected
@@ -166,7 +166,8 @@ hook_is_as_loud_as_needed()
 	RC6_FORCE=1 assert_says 'cannot open .*: data, root$' hook 9.9
 }
 
-# mkinitcpio_with CONFIGURATION KERNEL: Debian has no mkinitcpio, so this reads our files in its place.
+# mkinitcpio_with CONFIGURATION KERNEL: Debian has no mkinitcpio, so this runs our
+# drop-in file and build hook as mkinitcpio would.
 # shellcheck disable=SC2016
 mkinitcpio_with()
 {
@@ -205,8 +206,8 @@ mkinitcpio_hooks()
 	assert_no "images made over dracut's" /usr/share/rc6/dkms-setup installed "$(uname -r)"
 }
 
-# The images are lists of file names. Both generators are installed, and this dracut
-# fails as the real one does on a full disk.
+# Each fake image is a list of file names. Both generators seem to be installed. With FULL set,
+# the fake dracut deletes its output and fails, as the real one does on a full disk.
 # shellcheck disable=SC2016
 refresh_is_careful()
 {

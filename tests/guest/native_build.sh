@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# In an arm64 guest with the part "build-tools": what the owner of a board types.
+# Build and install on arm64 itself, as the owner of a board would. The guest needs "-w build-tools".
 
 . "$(dirname "$0")/../lib/install.sh"
 . "$TOP/tests/lib/drivers.sh"

@@ -70,7 +70,7 @@ one_version()
 	assert_prints rc6_xfrm "$version" modinfo -F version rc6_xfrm
 }
 
-# replace_module MODULE SED-SCRIPT: as an upgrade would, until the end of this test.
+# replace_module MODULE SED-SCRIPT: change its file, as an upgrade would, until the end of this test.
 replace_module()
 {
 	local file
@@ -108,7 +108,7 @@ loaded_xfrm_is_stale()
 	assert_says '-> reboot, because rc6_xfrm cannot be unloaded' rc6-check module
 }
 
-# Each row is a file in modprobe.d, which modprobe itself judges first.
+# Each row is the text of a file in modprobe.d. rc6-check must fail exactly when modprobe does.
 module_blocked()
 {
 	local text
@@ -372,7 +372,7 @@ switch_off()
 	echo 0 >"$1"
 }
 
-# Without xfrm_user it can go only by the switch. With it, it asks the kernel.
+# Until xfrm_user is loaded, rc6-check can only read the switch. After that, it asks the kernel.
 xfrm_switched_off()
 {
 	local before

@@ -1,12 +1,12 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# With the part "storage": RC6 is found under real LVM, RAID, btrfs and swap,
-# although no file names it.
+# The hooks find an RC6 volume under real LVM, RAID, btrfs and swap, although no
+# configuration file names it. The guest needs "-w storage".
 
 . "$(dirname "$0")/../lib/install.sh"
 
-# disk NAME CIPHER: /dev/mapper/NAME
+# disk NAME CIPHER: open a new plain volume as /dev/mapper/NAME.
 disk()
 {
 	truncate -s 128M "$SCRATCH/$1"
@@ -23,7 +23,8 @@ stops_the_hook()
 	assert_fails '^FAIL .* cannot unlock: secret$' "$@" rc6-check initramfs
 }
 
-# is_needed_as_root DEVICE: only once it is the root. The rest of the guest is lent to it.
+# is_needed_as_root DEVICE: the hook only warns while DEVICE is an ordinary mount, and fails in a
+# chroot whose root is DEVICE. Bind mounts give that chroot the guest's programs.
 is_needed_as_root()
 {
 	local folder

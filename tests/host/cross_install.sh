@@ -7,7 +7,7 @@
 set +e
 . "$TOP/tests/lib/ktap.sh"
 
-# The guest's own copies are taken away, so only those that were installed can load.
+# The modules that guest.sh adds are deleted in the guest, so only those installed here can load.
 installs_for()
 {
 	local kernel target=$SCRATCH/$1/usr cross

@@ -27,7 +27,7 @@ set_up_boot_loader()
 	echo '/dev/vdb1 /efi vfat defaults 0 0' >>"$ROOT/etc/fstab"
 	echo "${KERNEL_OPTIONS[*]}" >"$ROOT/etc/kernel/cmdline"
 	mkdir -p "$ROOT/efi"
-	# In the container /efi is no file system of its own, so entries get it in their paths.
+	# In the container /efi is not a mount point, so entries' paths start with it. This removes it.
 	install -D /dev/stdin "$ROOT/etc/kernel/install.d/99-container.install" <<-'END'
 	#!/bin/sh
 	find /efi/loader/entries -name '*.conf' -exec sed -i 's, /efi/, /,' {} +
@@ -56,7 +56,7 @@ boot()
 	assert_no "doubts" awk '/cannot tell/' "$SCRATCH/out/report"
 }
 
-# This hook reads the image by its usual name, whatever it is given, as flash-kernel's does.
+# Like flash-kernel's hook, the one below ignores the path that it is given and reads the usual image.
 installs()
 {
 	install /dev/stdin "$ROOT/etc/initramfs/post-update.d/flash" <<-'END'
@@ -67,7 +67,7 @@ installs()
 	assert_prints "what was flashed" "/boot/initrd.img-$(first_kernel) 1" cat "$ROOT/root/flashed"
 	rm "$ROOT/etc/initramfs/post-update.d/flash"
 
-	# /boot is inside the RC6 root here, and then on the EFI system partition.
+	# GRUB's images must fail with /boot on the RC6 root, and pass with it on the EFI partition.
 	cat >"$SCRATCH/out/more" <<-'END'
 	mkdir -p /boot/grub
 	grub-mkconfig -o /boot/grub/grub.cfg
@@ -116,7 +116,7 @@ stray_uki()
 		inside /usr/local/share/rc6/refresh-initramfs "$(first_kernel)"
 }
 
-# Fedora's GRUB reads such entries from /boot.
+# These entries are laid out as on Fedora, where GRUB reads them from /boot/loader/entries.
 rescue_entry()
 {
 	local kernel

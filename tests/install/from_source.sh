@@ -5,7 +5,7 @@
 
 . "$(dirname "$0")/../lib/system.sh"
 
-# Bash takes a file that cannot be run for a program, so these must really go.
+# The files are renamed, because "command -v" still finds a program that cannot be run.
 # shellcheck disable=SC2016
 without_apt()
 {
@@ -41,7 +41,7 @@ full_boot()
 	assert_says 'cannot tell what boots' as_if_booted rc6-check
 }
 
-# The install above had no openssl.
+# full_boot installed without openssl, so DKMS could not sign the modules.
 signs_later()
 {
 	local locked=(inside --tmpfs /sys --ro-bind "$SCRATCH/lockdown" /sys/kernel/security/lockdown)
@@ -62,7 +62,7 @@ installs()
 	assert_says '^ok .* rc6 plugin is installed' as_if_booted rc6-check
 }
 
-# These headers fail whatever is built against them.
+# The fake kernel's headers are empty, so any build that DKMS tried for it would fail.
 old_kernel()
 {
 	local kernel=5.4.0-216-generic
@@ -88,7 +88,7 @@ other_name()
 		inside --tmpfs /boot --ro-bind "$SCRATCH/with-rc6" "$image" rc6-check initramfs
 }
 
-# Another module's entry can stop this DKMS, and ours may be deleted by hand.
+# Another module's broken entry can stop Debian 12's DKMS, and users may delete ours by hand.
 damaged_dkms()
 {
 	mkdir -p "$ROOT/var/lib/dkms/other/1"

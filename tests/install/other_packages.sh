@@ -2,8 +2,8 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # Usage: other_packages.sh rpm|pacman
-# Those packages, with the real package manager, DKMS and dracut, on Debian 13. The manager's
-# database knows nothing of Debian's packages, so it is told not to check dependencies.
+# Test the RPM or Arch packages with the real package manager, DKMS and dracut, on Debian 13. The
+# manager's database knows nothing of Debian's packages, so it is told to skip dependencies.
 
 . "$(dirname "$0")/../lib/system.sh"
 
@@ -101,7 +101,7 @@ installs()
 	assert_fails "use $MANAGER to upgrade or remove it" inside make -C rc6 uninstall
 }
 
-# Succeeds if the second version is the newer.
+# This and pacman_orders succeed if the second version is the newer.
 rpm_orders()
 {
 	[[ $(inside rpm --eval "%{lua: print(rpm.vercmp('$1', '$2'))}") == -1 ]]

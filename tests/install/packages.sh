@@ -29,8 +29,8 @@ builds()
 		inside sh -c 'dpkg-deb -f rc6/build/deb/strongswan-plugin-rc6_*.deb Depends'
 }
 
-# install_packages CHECKOUT [BWRAP-OPTION]...: it is hidden, to show that the packages
-# need nothing from it.
+# install_packages CHECKOUT [BWRAP-OPTION]...: the checkout is hidden meanwhile, to show that
+# the packages need nothing from it.
 install_packages()
 {
 	rm -rf "$ROOT/var/cache/debs"
@@ -124,7 +124,7 @@ second_kernel()
 	inside apt-get install -y linux-headers-6.12-amd64
 }
 
-# Of the two kernels, one has lost its headers and the other its compiler.
+# Linux 6.1 has no headers during this upgrade, and the build for 6.12 fails for want of a compiler.
 upgrade()
 {
 	commit_a_change
@@ -143,7 +143,7 @@ host_only_dracut()
 
 	kernel=$(release 6.12)
 	# The container has no disks for dracut to find, and can make no devices.
-	# It is shown no loaded modules, whatever the host has.
+	# dracut is shown an empty /proc/modules, so that the host's modules do not matter.
 	dracut=(--proc /mnt --tmpfs /proc --symlink /mnt/self /proc/self --symlink /mnt/sys /proc/sys
 		--symlink self/mounts /proc/mounts --symlink /dev/null /proc/modules --dir /sys/devices
 		dracut --hostonly --hostonly-mode strict --no-hostonly-cmdline

@@ -90,7 +90,7 @@ uninstall_leaves_only_strangers()
 	rm -r "$SCRATCH/stage dir"/*
 }
 
-# The link would make this checkout pass for installed source, if nothing else were looked at.
+# Installed source has a link named "install". A checkout that has one too must still be left alone.
 checkout_is_left_alone()
 {
 	local checkout

@@ -12,7 +12,7 @@ DISK_MIB=1000
 DKMS_FOLDER=updates/dkms
 declare -A FIRST_SERIES=([bullseye]=5.10 [bookworm]=6.1 [trixie]=6.12)
 
-# inside [BWRAP-OPTION]... COMMAND...: as its root, who has no power over the host.
+# inside [BWRAP-OPTION]... COMMAND...: run it as the system's root, who has no power over the host.
 inside()
 {
 	bwrap --unshare-all --share-net --unshare-user --uid 0 --gid 0 --cap-add ALL --die-with-parent \
@@ -25,7 +25,7 @@ inside()
 		--setenv FAKEROOTDONTTRYCHOWN 1 "$@"
 }
 
-# as_if_booted [BWRAP-OPTION]... COMMAND...: uname names the system's first kernel, not the host's kernel.
+# as_if_booted [BWRAP-OPTION]... COMMAND...: like inside, but "uname -r" names the system's kernel.
 as_if_booted()
 {
 	install -D /dev/stdin "$ROOT/srv/booted/uname" <<-END
@@ -54,7 +54,7 @@ make_system()
 	truncate -s $((DISK_MIB + 16))M "$SCRATCH/disk/luks"
 	on_disk format "$DISK_UUID"
 
-	# The container has one user and no init.
+	# The container has one user and no init, so packages must not run mandb or start daemons.
 	rm -f "$ROOT/var/lib/man-db/auto-update"
 	install /dev/stdin "$ROOT/usr/sbin/policy-rc.d" <<<$'#!/bin/sh\nexit 101'
 	install -D -m 644 /dev/stdin "$ROOT/etc/initramfs-tools/conf.d/test" <<<$'COMPRESSLEVEL=1\nRESUME=none'
@@ -77,7 +77,7 @@ start_system()
 	step "a Debian system clones the project" make_system "$1"
 }
 
-# Like run_test, but the rest are pointless if it fails.
+# Like run_test, but a failure ends the script, because the later tests build on this one.
 step()
 {
 	run_test "$@"
@@ -157,7 +157,7 @@ without_headers()
 	mv "$link.away" "$link"
 }
 
-# RC6 is also a run level, and a protocol of remote controls.
+# The names that are let through belong to others: rc6.d is a run level, and ir/rc6 a remote control.
 assert_nothing_is_left()
 {
 	assert_no "dkms status" inside dkms status

@@ -3,8 +3,8 @@
 #
 # The topic "initramfs" of rc6-check.
 
-# can_refresh KERNEL IMAGE: is it the distribution's to make? kernel-install names all that it
-# makes after the kernel, and mkinitcpio's preset lists its own.
+# can_refresh KERNEL IMAGE: would refresh-initramfs make that image again? mkinitcpio's images
+# are listed in its preset, and kernel-install's have the kernel's release in their paths.
 can_refresh()
 {
 	local preset
@@ -30,7 +30,7 @@ remedy_for()
 	fi
 }
 
-# cannot_tell FINDING: a warning, if the machine needs RC6 to boot.
+# cannot_tell FINDING: report it as a warning if the machine needs RC6 to boot, or else as a note.
 cannot_tell()
 {
 	local verdict=note

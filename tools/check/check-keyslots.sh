@@ -4,7 +4,7 @@
 # The topic "keyslots" of rc6-check.
 
 # Turn luksDump's output into "NUMBER CIPHER [TOKEN]" for each keyslot. LUKS1 has one cipher
-# for everything. Tokens for a secret that the user knows are left out.
+# for everything. A token is left out if the user knows its secret, as with a recovery key.
 keyslot_ciphers()
 {
 	awk '/^Cipher (name|mode):/	{ luks1 = luks1 (luks1 ? "-" : "") $3 }

@@ -3,7 +3,8 @@
 #
 # The topic "module" of rc6-check, and the test of any module that other topics need.
 
-# how_to_unblock KERNEL MODULE OBSTACLE: modprobe tells which file is in the way, given each alone.
+# how_to_unblock KERNEL MODULE OBSTACLE: print advice. To find the file in modprobe.d that is
+# in the way, this tries modprobe with one file at a time.
 how_to_unblock()
 {
 	local file names line
@@ -58,7 +59,7 @@ check_dkms()
 	if flaw=$(dkms_flaw); then
 		report FAIL "$flaw, so a new kernel would get no rc6" "$(how_to_repair_dkms)"
 	elif [[ -n $(dkms_versions) ]]; then
-		# Some versions of DKMS build nothing after such an entry, and "dkms status" may not show it.
+		# Some versions of DKMS stop at any module that has lost its source, and skip rc6.
 		for link in "$(dirname "$(dkms_entries_folder)")"/*/*/source; do
 			[[ ! -L $link || -f $link/dkms.conf ]] ||
 				report WARN "a new kernel may get no rc6, because DKMS has lost the source of ${link%/*}" \

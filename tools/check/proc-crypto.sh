@@ -10,7 +10,7 @@ crypto_drivers()
 	local text
 
 	# A new driver is listed twice, once as a "larval", until the kernel has tested it.
-	# The list shifts when that entry goes, so a reader could then miss another.
+	# A read can miss a driver while that entry is being removed, so wait until it has gone.
 	for _ in {1..20}; do
 		text=$(</proc/crypto)
 		[[ $text == *': larval'* ]] || break
@@ -24,7 +24,7 @@ crypto_drivers()
 }
 
 # best_driver ALGORITHM: the one that a new user gets, or nothing if there is none.
-# Of equals the kernel takes the newest, which it lists first.
+# Among drivers of equal priority the kernel takes the newest, which it lists first.
 best_driver()
 {
 	crypto_drivers | awk -v name="$1" '$1 == name && (!best || $3 > top) { top = $3; best = $2 }

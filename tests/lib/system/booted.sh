@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# What systemd runs once a system of packages.sh has booted: report to the host.
+# systemd runs this once a system of system-boot.sh has booted. It writes a report for the host.
 
 mkdir -p /out
 mount -t 9p -o trans=virtio out /out

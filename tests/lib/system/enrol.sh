@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# What the machine of secure_boot.sh runs at each boot, on its console.
+# The machine of secure_boot.sh runs this at each boot, on its console.
 
 export PATH=/usr/sbin:/usr/bin
 # The initramfs has told modprobe to be quiet.
