@@ -29,7 +29,6 @@ usage()
 	                rescue              rc6-rescue
 	                cryptsetup          cryptsetup-rc6, the patched cryptsetup
 	                packaging           rc6-check and the scripts of "make install"
-	                signing-keys        the debug kernel's key and another, in /keys
 	                vectors             a copy of \$VECTORS, if that is set
 	                build-tools         dpkg, DKMS, compilers and the kernel's headers
 	                storage             LVM, RAID and btrfs, for a stock 6.1

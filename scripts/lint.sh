@@ -65,8 +65,6 @@ lint_shellcheck()
 {
 	files | xargs grep -d skip -lIE '^#!/.*\b(ba)?sh\b|^# shellcheck shell=' |
 		xargs shellcheck --external-sources --source-path=SCRIPTDIR
-	# DKMS reads the variables of this file, and sets kernelver.
-	shellcheck --shell=bash --exclude=SC2034,SC2154 dkms.conf
 }
 
 lint_python()

@@ -91,17 +91,6 @@ add_packaging()
 		PREFIX=/usr DESTDIR="$root"
 }
 
-# The debug kernel trusts one key. The second is one that it does not know.
-add_signing_keys()
-{
-	local kernel
-
-	kernel=$("$VM/get-kernel.sh" debug)
-	install -D -t "$root/keys" "$kernel"/build/{scripts/sign-file,certs/signing_key.pem}
-	logged "$build.log" openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=Stranger \
-		-keyout "$root/keys/stranger.pem" -out "$root/keys/stranger.pem"
-}
-
 # with_packages PACKAGE...: give the guest these packages beside the usual ones.
 with_packages()
 {
