@@ -113,10 +113,23 @@ refuses_bad_settings()
 	assert_no "files installed" staged_files
 }
 
-ktap_start
+failed_build_leaves_no_packages()
+{
+	local kind
+
+	"$TOP/scripts/copy-checkout.sh" "$SCRATCH/copy"
+	for kind in deb rpm; do
+		install -D /dev/null "$SCRATCH/copy/build/$kind/old.$kind"
+		assert_fails "WITH_RESCUE is yes or no" make -C "$SCRATCH/copy" "$kind" WITH_RESCUE=maybe
+		assert_no "packages left" find "$SCRATCH/copy/build" -name "*.$kind"
+	done
+}
+
+ktap_start "$@"
 run_test "make install stages every part" installs_every_part
 run_test "the staged source builds the modules that dkms.conf names, with this version" source_is_complete
 run_test "make uninstall removes our files and no others" uninstall_leaves_only_strangers
 run_test "a checkout in the place of the source is left alone" checkout_is_left_alone
 run_test "a bad setting installs nothing" refuses_bad_settings
+run_test "a failed make deb or make rpm leaves no earlier packages" failed_build_leaves_no_packages
 ktap_finish
