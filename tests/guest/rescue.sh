@@ -138,7 +138,7 @@ plain_volume()
 
 	read -ra options <<<"${PLAIN[$1]}"
 	rescues "${options[@]}" --key-file plain.key "plain$1"
-	rescues "${options[@]}" --volume-key-file "plain$1.table" "plain$1"
+	rescues "${options[@]}" --volume-key-file "plain$1.hex" "plain$1"
 }
 
 plain_passphrase()
@@ -167,11 +167,7 @@ destroyed_header()
 	refuses 1 'no valid LUKS header; .*--header.*--cipher' -d pass destroyed
 	rescues "${xts[@]}" --volume-key-file large-sectors.dump destroyed
 	cat luks2.dump large-sectors.dump |
-		refuses 1 'several possible keys' "${xts[@]}" --volume-key-file - destroyed
-	# The last three lines alone would make a key too.
-	sed '/^MK dump/ s/$/(continued)/' large-sectors.dump | tail -n 4 >broken-up
-	refuses 1 'or give --key-size' "${xts[@]}" --volume-key-file broken-up destroyed
-	rescues "${xts[@]}" --key-size 512 --volume-key-file broken-up destroyed
+		refuses 2 'line [0-9]+ of the input' "${xts[@]}" --volume-key-file - destroyed
 	head -c 62 luks2.key | refuses 2 'needs --key-size' "${xts[@]}" --volume-key-file - destroyed
 }
 

@@ -65,6 +65,11 @@ hex_lines()
 	sed -e '/^MK dump:/,$ !d; s/^MK dump://' luks2.dump
 }
 
+two_lines()
+{
+	hex_lines | tr -d '[:space:]' | fold -w 64
+}
+
 # A command that follows, as the shell would, must find the echo on and nothing left to read.
 key_on_terminal()
 {
@@ -89,32 +94,25 @@ key_on_terminal()
 	END
 }
 
+# The fuzzer mixes many more of these forms.
 pasted_keys()
 {
-	local edit form
+	local command
 
-	for edit in '' 's/.*/\U&/' 's/$/\r/' 's/\s//g' 's/\t/    /g' 's/ /\xc2\xa0/g' \
-		    's/ \(\w\)/:\1/g' '1s/^/\xef\xbb\xbf/' G '1i # The key of disk 1' \
-		    '1s/^/mk DUMP: /' '4a root@host:~#' '2s/.*/\x1b[1;31m&\x1b[0m/' \
-		    's/\w\w/0x&,/g' 's/\b0\(\w\)/\1/g; s/\w\+/0x&/g' 's/\s*\(\w\w\) */\\x\1/g' \
-		    's/ \(\w\)/-\1/g' 's/.*/"&",/' '1s/^/\xe2\x80\x9c/; 4s/$/\xe2\x80\x9d/' \
-		    's/^/> /' 's/^/part B: /' '2a (turn the page, 2 of 2)' '1s/^/dead beef /'; do
-		echo "with sed '$edit'"
-		hex_lines | sed "$edit" | rescues --volume-key-file - luks2
-	done
-	for form in %s 0x%s 'key=%s' '{"disk": "sda2", "key": "%s", "added": 2024}' \
-		    'On 2024-02-03 I saved %s as a backup.' '\e[200~%s\e[201~'; do
-		echo "as $form"
-		# shellcheck disable=SC2059
-		printf "$form" "$(hex_lines | tr -d '[:space:]')" | rescues --volume-key-file - luks2
-	done
-	hex_lines | cat -n | rescues --volume-key-file - luks2
-	od -A x -t x1z -v luks2.key | rescues --volume-key-file - luks2
-	busybox xxd luks2.key | rescues --volume-key-file - luks2
-	cat luks1.dump luks2.dump <(cryptsetup luksDump luks2) | rescues --volume-key-file - luks2
-	tr '\n' '\r' <luks2.dump | rescues --volume-key-file - luks2
-	tr '\n' ' ' <luks2.dump | rescues --volume-key-file - luks2
-	iconv -t UTF-16 luks2.dump | rescues --master-key-file - luks2
+	while read -r command; do
+		echo "from $command"
+		eval "$command" >pasted
+		rescues --master-key-file pasted luks2
+		rescues "${HEADLESS[@]}" <pasted
+	done <<-'END'
+	hex_lines | sed 's/.*/\U&/; s/$/\r/'
+	echo Volume key:; two_lines
+	od -A n -t x1 -v luks2.key | sed 's/\w\w/0x&,/g'
+	cryptsetup luksDump luks2; cat luks2.dump
+	tr '\n' ' ' <luks2.dump
+	iconv -t UTF-16 luks2.dump
+	printf '\xfe\xff'; iconv -t UTF-16BE luks2.dump
+	END
 }
 
 wrong_secrets()
@@ -127,16 +125,28 @@ wrong_secrets()
 	refuses 2 'wrong key: .* does not hold' --volume-key-file luks1.key erased
 }
 
+# Without a header, a reader that skipped the faulty line would find a shorter key of a usual size.
 mistyped_keys()
 {
-	hex_lines | sed 4d | refuses 2 '96 hex digits; expected 64 or 128' --volume-key-file - luks2
-	hex_lines | sed '4s/\w/&0/' | refuses 2 '129 hex digits' --volume-key-file - luks2
-	hex_lines | sed '3s/\w/O/' | refuses 2 "line 3, 'o' is no hex" --volume-key-file - luks2
-	seq 1000 | refuses 2 '2893 hex digits' --volume-key-file - luks2
-	cat luks1.key data | od -A n -t x1 | refuses 2 'too many to try' --volume-key-file - luks2
-	head -c 63 luks2.key | refuses 2 '63 bytes' --volume-key-file - luks2
-	: >empty
-	refuses 2 '0 bytes' --volume-key-file empty luks2
+	local pattern command
+
+	while IFS='@' read -r pattern command; do
+		echo "from $command"
+		eval "$command" >mistyped
+		refuses 2 "$pattern" --volume-key-file mistyped luks2
+		refuses 2 "$pattern" "${HEADLESS[@]}" <mistyped
+	done <<-'END'
+	line 2 .* neither a hex digit@two_lines | sed '2s/./O/9'
+	line 1 .* neither a hex digit@two_lines | sed '1s/$/ continued:/'
+	line 4 .* not whole bytes@hex_lines | sed '4s/\w/&0/'
+	line 5 .* neither a hex digit@hex_lines; echo 'root@host:~#'
+	line 1 .* neither a hex digit@busybox xxd luks2.key
+	63 bytes of key in lines 1 to 4@hex_lines | sed '2s/\w\w//'
+	48 bytes of key in lines .*; expected 64@sed /^$/d luks2.dump | head -n -1
+	more digits than any key@od -A n -t x1 data
+	has 63 bytes of key;@head -c 63 luks2.key
+	has 0 bytes of key;@echo
+	END
 }
 
 names_what_an_editor_added()
@@ -151,53 +161,6 @@ names_what_an_editor_added()
 	refuses 2 'newline after 64 bytes' "${HEADLESS[@]}" <edited
 }
 
-two_lines()
-{
-	hex_lines | tr -d '[:space:]' | fold -w 64
-}
-
-# Each of these typos leaves a shorter key of a usual size.
-typos_without_a_header()
-{
-	local line typo
-
-	for line in 1 2; do
-		for typo in O l '?' '' '\xd0\x9e'; do
-			two_lines | sed "${line}s/./$typo/9" | refuses 2 "line $line" "${HEADLESS[@]}"
-		done
-	done
-	hex_lines | sed '1s/\w\w/Ob/' | refuses 2 "line 1, 'o'" "${HEADLESS[@]}"
-	hex_lines | sed '4s/\w\w/Ob/' | refuses 2 "line 4, 'o'" "${HEADLESS[@]}"
-	sed '$s/\w\w/Ob/' luks2.dump |
-		refuses 2 "line $(wc -l <luks2.dump), 'o'" "${HEADLESS[@]}"
-	sed /^$/d luks2.dump | head -n -1 | refuses 2 'expected 64 or 128' "${HEADLESS[@]}"
-	# The offset in the second line would make up for the last three bytes.
-	od -A x -t x1z short.key | sed '2s/\w\(\w \w\w \w\w  >\)/O\1/' |
-		refuses 2 "line 2, 'o'" --key-size 256 "${HEADLESS[@]}"
-	# The offsets would make 48 bytes of these 32.
-	od -A x -t x1 -w8 short.key | sed -n 's/^\w* /00&/p' | refuses 2 'line 1' "${HEADLESS[@]}"
-}
-
-notes_without_a_header()
-{
-	local command
-
-	while read -r command; do
-		echo "from $command"
-		eval "$command" | exits 0 100% rc6-rescue "${HEADLESS[@]}" out
-		cmp data out
-	done <<-'END'
-	two_lines
-	iconv -t UTF-16 luks2.dump
-	cryptsetup luksDump luks2; cat luks2.dump
-	date -d @1700000000 '+%F %T'; echo Key:; hex_lines; echo SHA-256 sum; sha256sum <luks2.key
-	hex_lines | cat -n
-	hex_lines | sed 's/\b0\(\w\)/\1/g; s/\w\+/0x&/g'
-	busybox xxd luks2.key
-	od -A x -t x1z -v luks2.key | head -n 4
-	END
-}
-
 # PBKDF2 pads a key with zeros, and an erased header does not know the key's size.
 padded_keys()
 {
@@ -209,7 +172,6 @@ padded_keys()
 		od -A n -t x1 -v padded | refuses 1 'zeros may' --volume-key-file - short
 	done
 	rescues --volume-key-file padded --keyfile-size 32 short
-	od -A n -t x1 -v padded | rescues --volume-key-file - --key-size 256 short
 	rescues --volume-key-file 1.key zeros1
 	head -c 63 1.key | refuses 1 'or lost from it' --volume-key-file - zeros1
 	refuses 1 'with --key-size' --volume-key-file 32.key zeros32
@@ -243,8 +205,6 @@ run_test "takes hex as people keep it" pasted_keys
 run_test "refuses a wrong passphrase or key" wrong_secrets
 run_test "says what is amiss in a mistyped key" mistyped_keys
 run_test "names a byte-order mark, or a newline after a binary key" names_what_an_editor_added
-run_test "drops no part of a key that no header can confirm" typos_without_a_header
-run_test "finds a key among notes without a header" notes_without_a_header
 run_test "refuses a key whose size the digest cannot confirm" padded_keys
 run_test "needs the volume key if keyslots are RC6 or erased" no_usable_keyslot
 run_test "calls no passphrase wrong that it could not try" keyslot_out_of_reach

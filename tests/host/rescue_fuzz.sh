@@ -29,6 +29,6 @@ ktap_start "$@"
 cd "$SCRATCH" || exit
 run_test "rc6-rescue builds with the sanitizers" builds
 run_test "a forged header is refused or honoured" fuzz_headers.py rc6-rescue "$SEED" "$CASES"
-run_test "a key is found however it is written, and never misread" \
+run_test "a key is taken in every documented form, and a typo is refused" \
 	fuzz_keys.py rc6-rescue "$SEED" $((100 + CASES / 4))
 ktap_finish

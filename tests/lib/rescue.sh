@@ -57,7 +57,7 @@ fill()
 	cryptsetup open "${@:2}" "$1" "$VOLUME"
 	rc6_drivers | awk -v name="-rc6-$BACKEND" '$4 > 0 && $2 ~ name { n++ } END { exit !n }'
 	dd if=data of="$MAPPED" bs=64k conv=fsync
-	[[ $1 != plain* ]] || dmsetup table --showkeys "$VOLUME" >"$1.table"
+	[[ $1 != plain* ]] || dmsetup table --showkeys "$VOLUME" | cut -d ' ' -f 5 >"$1.hex"
 	close_volume
 }
 

@@ -1,16 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A text is cut into words of letters and digits, and the words that are hex
- * are strung together in several ways. Branches here depend on where the hex
- * digits stand, but not on their values.
+ * Read a key that is written in hex: an optional label, and then groups of whole bytes between
+ * separators. Anything else is a flaw. Branches depend on where the hex digits stand, but not
+ * on their values.
  */
 
-#include "key_text.h"
+#include "rescue.h"
 
-/* Fewer digits than this, beside other words, are taken for a date or the like. */
-#define MIN_DIGITS_IN_LINE	16
-/* This stands for "0x" or "\x" once all else is in lower case. */
-#define PREFIX			'X'
+/* Usual key sizes are 16 digits apart, so no piece of a key can be lost by passing for a label. */
+#define MAX_DIGITS_IN_LABEL	14
+/* This stands for a zero byte, and for a character of UTF-16 that takes both of its bytes. */
+#define UNKNOWN			0x1a
+
+static const char separators[] = " \t\n:-,;.\\\"'`()[]{}";
+/* In UTF-8: the byte-order mark, the no-break space and the curly quotation marks. */
+static const char * const wide_separators[] = {
+	"\ufeff", "\u00a0", "\u2018", "\u2019", "\u201c", "\u201d",
+};
 
 /* Returns 1 if @c is from @low to @high, and otherwise 0. */
 static unsigned int in_range(u8 c, int low, int high)
@@ -18,160 +24,132 @@ static unsigned int in_range(u8 c, int low, int high)
 	return (unsigned int)((low - 1 - c) & (c - high - 1)) >> 31;
 }
 
-static bool is_in_word(char c)
+static bool is_hex(char c)
 {
-	return in_range(c, '0', '9') | in_range(c, 'a', 'z');
+	return in_range(c, '0', '9') | in_range(c | 0x20, 'a', 'f');
 }
 
-/* Zero bytes are left out, and other bytes outside ASCII end a word, so UTF-16 works too. */
+static bool starts_with(const char *text, const char *start)
+{
+	return !strncmp(text, start, strlen(start));
+}
+
+static void blank_wide_separators(char *text)
+{
+	size_t i;
+
+	for (; *text; text++)
+		for (i = 0; i < COUNT_OF(wide_separators); i++)
+			if (starts_with(text, wide_separators[i]))
+				memset(text, ' ', strlen(wide_separators[i]));
+}
+
+/* Returns the text as a string whose lines end in \n. Windows tools may save it as UTF-16. */
 static char *tidy(const char *file, size_t len)
 {
-	char *chars = alloc_secret(len + 3), *end = stpcpy(chars, " "), previous = 0;
+	bool is_big_endian = len >= 2 && !memcmp(file, "\xfe\xff", 2);
+	bool is_utf16 = is_big_endian || (len >= 2 && !memcmp(file, "\xff\xfe", 2));
+	char *text = alloc_secret(len + 1), *end = text, previous = 0, c;
 	size_t at;
 
-	for (at = 0; at < len; at++) {
-		char c = file[at] | in_range(file[at], 'A', 'Z') << 5;
-
-		if (c == '\e' && at + 1 < len && file[at + 1] == '[') {
-			for (at += 2; at < len && in_range(file[at], ' ', '?'); at++)
-				;
-		} else if (c == 'x' && (end[-1] == '0' || end[-1] == '\\')) {
-			end[-1] = ' ';
-			*end++ = PREFIX;
-		} else if (c == 'x' && !is_in_word(end[-1])) {
-			*end++ = ' ';
-		} else if (c && c != '\e' && (c != '\n' || previous != '\r')) {
+	for (at = 2 * is_utf16; at + is_utf16 < len; at += 1 + is_utf16) {
+		c = file[at + is_big_endian];
+		if (!c || (is_utf16 && file[at + !is_big_endian]))
+			c = UNKNOWN;
+		if (c != '\n' || previous != '\r')
 			*end++ = c == '\r' ? '\n' : c;
-		}
-		previous = c ?: previous;
+		previous = c;
 	}
-	end[0] = '\n';
-	end[1] = 0;
-	return chars;
+	*end = 0;
+	blank_wide_separators(text);
+	return text;
 }
 
-/* Returns the word's last character. */
-static char *add_word(struct key_text *text, char *at, unsigned int line)
+static const char *skip_separators(const char *at)
 {
-	struct word *word = &text->words[text->count++];
+	while (*at && strchr(separators, *at) && !starts_with(at, "\\x"))
+		at++;
+	return at;
+}
 
-	*word = (struct word){ .line = line, .is_padded = at[-1] == PREFIX && !is_in_word(at[1]) };
-	if (word->is_padded)
-		*--at = '0';
-	for (word->at = at; is_in_word(*at); at++, word->len++) {
-		word->decimal += in_range(*at, '0', '9');
-		word->hex += in_range(*at, '0', '9') | in_range(*at, 'a', 'f');
-		word->letter_o += *at == 'o';
-		if (*at > 'f')
-			word->stray = *at;
+/* A label ends at its line's first colon or equals sign, and has a letter that hex has not. */
+static const char *skip_label(const char *start)
+{
+	bool has_other_letter = false;
+	size_t digits = 0;
+	const char *at;
+
+	for (at = start; *at && *at != '\n' && *at != ':' && *at != '='; at++) {
+		digits += is_hex(*at);
+		has_other_letter |= *at & 0x80 ||
+				    (in_range(*at | 0x20, 'g', 'z') && (*at | 0x20) != 'x');
 	}
-	word->is_in[READ_NEIGHBOURS] = !word->stray;
-	word->is_in[READ_WORDS] = !word->stray;
-	return at - 1;
+	if ((*at == ':' || *at == '=') && has_other_letter && digits <= MAX_DIGITS_IN_LABEL)
+		return at + 1;
+	return start;
 }
 
-/* If the last five words are a UUID, they become one word that is not hex. */
-static void skip_uuid(struct key_text *text)
+/* Moves *@cursor past one group of digits. Returns its flaw, or NULL. */
+static const char *read_group(struct volume_key *key, const char **cursor)
 {
-	static const unsigned int lengths[] = { 12, 4, 4, 4, 8 };
-	struct word *word = text->words + text->count;
-	size_t i;
+	const char *at = *cursor;
+	size_t digits = 0;
 
-	for (i = 0; i < COUNT_OF(lengths); i++)
-		if ((--word)->hex != lengths[i] || word->stray)
-			return;
-	*word = (struct word){ .at = word->at, .len = 36, .line = word->line, .stray = '-' };
-	text->count = word - text->words + 1;
-}
+	if ((at[1] | 0x20) == 'x' && (at[0] == '0' || at[0] == '\\'))
+		at += 2;
+	for (; is_hex(*at); at++) {
+		u8 *byte = (u8 *)key->bytes + key->size;
 
-/* Add a line's longest run to a reading, and return its length. A column's words are alike. */
-static size_t add_longest_run(struct word *words, size_t count, enum reading reading)
-{
-	size_t i, first = 0, digits = 0, best = 0, best_end = 0, best_digits = 0, all = 0;
-
-	for (i = 0; i < count; all += words[i++].len) {
-		if (words[i].stray)
-			continue;
-		if (!i || words[i - 1].stray ||
-		    (reading == READ_COLUMNS && words[i].len != words[i - 1].len)) {
-			first = i;
-			digits = 0;
-		}
-		digits += words[i].len;
-		if (digits > best_digits) {
-			best = first;
-			best_end = i + 1;
-			best_digits = digits;
-		}
+		if (key->size == sizeof(key->bytes))
+			return "more digits than any key has";
+		*byte = *byte << 4 | ((*at & 15) + 9 * in_range(*at | 0x20, 'a', 'f'));
+		key->size += digits++ % 2;
 	}
-	if (best_digits < MIN_DIGITS_IN_LINE && best_digits < all)
-		return 0;
-	for (i = best; i < best_end; i++)
-		words[i].is_in[reading] = true;
-	return best_digits;
+	if (*at && *at != '\\' && skip_separators(at) == at)
+		return "a character that is neither a hex digit nor a separator";
+	if (!digits || digits % 2)
+		return "a group of digits that is not whole bytes";
+	*cursor = at;
+	return NULL;
 }
 
-void parse_key_text(struct key_text *text, const char *file, size_t len, bool skip_uuids)
+/* Random bytes are hardly ever nearly all printable, or mostly hex digits. */
+static bool looks_binary(const char *text)
+{
+	size_t len, digits = 0, printable = 0;
+
+	for (len = 0; text[len]; len++) {
+		digits += is_hex(text[len]);
+		printable += in_range(text[len], ' ', '~') | in_range(text[len], '\t', '\n');
+	}
+	return 8 * printable < 7 * len && 2 * digits < len;
+}
+
+static unsigned int line_of(const char *text, const char *at)
 {
 	unsigned int line = 1;
-	size_t first = 0, words = 0;
-	char *at;
 
-	*text = (struct key_text){ .chars = tidy(file, len) };
-	for (at = text->chars; *at; at++)
-		words += is_in_word(at[0]) && !is_in_word(at[1]);
-	text->words = alloc_secret((words + 1) * sizeof(*text->words));
-	for (at = text->chars; *at; at++) {
-		if (is_in_word(*at)) {
-			at = add_word(text, at, line);
-			if (skip_uuids && text->count - first >= 5)
-				skip_uuid(text);
-		} else if (*at == '\n') {
-			text->digits_in_lines += add_longest_run(text->words + first,
-								 text->count - first, READ_LINES);
-			add_longest_run(text->words + first, text->count - first, READ_COLUMNS);
-			first = text->count;
-			line++;
-		}
-	}
+	while (text < at)
+		line += *text++ == '\n';
+	return line;
 }
 
-/* Returns how many digits @key has now, which may be more than it has room for. */
-static size_t append(struct volume_key *key, size_t digits, const struct word *word)
+struct key_text parse_key_text(struct volume_key *key, const char *file, size_t len)
 {
-	size_t i;
+	const char *text = tidy(file, len), *dump = strstr(text, "MK dump:");
+	const char *bits = strstr(text, "MK bits:"), *at, *last;
+	struct key_text found = { .looks_binary = !dump && looks_binary(text) };
 
-	for (i = 0; i < word->len && digits + i < 2 * sizeof(key->bytes); i++) {
-		char *byte = &key->bytes[(digits + i) / 2];
-
-		*byte = (u8)*byte << 4 | ((word->at[i] & 15) + 9 * in_range(word->at[i], 'a', 'f'));
+	/* luksDump prints the key last. */
+	at = skip_separators(skip_label(dump ?: skip_separators(text)));
+	if (dump && bits)
+		found.stated_size = strtoul(skip_separators(skip_label(bits)), NULL, 10) / 8;
+	found.first_line = line_of(text, at);
+	key->size = 0;
+	for (last = at; *at && !found.flaw; at = skip_separators(at)) {
+		last = at;
+		found.flaw = read_group(key, &at);
 	}
-	return digits + word->len;
-}
-
-bool next_candidate(struct candidate *found, const struct key_text *text, size_t size,
-		    size_t *cursor)
-{
-	enum reading reading = found->reading;
-	size_t digits, i;
-
-	while ((found->first = (*cursor)++) < text->count) {
-		if (!text->words[found->first].is_in[reading])
-			continue;
-		digits = 0;
-		for (i = found->first; i < text->count && (!size || digits < 2 * size); i++) {
-			if (text->words[i].is_in[reading]) {
-				digits = append(&found->key, digits, &text->words[i]);
-				found->end = i + 1;
-			}
-			if (reading == READ_WORDS || (reading == READ_NEIGHBOURS && found->end <= i))
-				break;
-		}
-		if (!size)
-			*cursor = found->end;
-		found->key.size = digits / 2;
-		if (size ? digits == 2 * size : !(digits % 2) && digits <= 2 * MAX_VOLUME_KEY_SIZE)
-			return true;
-	}
-	return false;
+	found.last_line = line_of(text, last);
+	return found;
 }

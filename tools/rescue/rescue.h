@@ -132,6 +132,18 @@ void unlock_volume_key(struct volume_key *key, const struct volume *volume,
 		       const struct key_file *file);
 void derive_plain_key(struct volume_key *key, const struct options *options);
 
+/* key_text.c */
+struct key_text {
+	/* What is wrong in @last_line, or NULL if the key ends there. */
+	const char *flaw;
+	unsigned int first_line, last_line;
+	/* The key's size in bytes, if the text is luksDump's and so states it. */
+	size_t stated_size;
+	bool looks_binary;
+};
+
+struct key_text parse_key_text(struct volume_key *key, const char *file, size_t len);
+
 /* volume_key.c */
 void read_volume_key(struct volume_key *key, const struct volume *volume,
 		     const struct options *options);

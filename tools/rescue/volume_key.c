@@ -1,104 +1,91 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Get the volume key from a file that holds it in binary, or as hex somewhere in a text. */
+/* Get the volume key from a file that holds it in binary or in hex. */
 
-#include <openssl/crypto.h>
+#include "rescue.h"
 
-#include "key_text.h"
-
-/* cryptsetup makes a digest take an eighth of a second to check, so this is half a minute. */
-#define MAX_CANDIDATES		256
 /* PBKDF2 pads only a key that is shorter than a block of its hash. */
 #define MAX_HASH_BLOCK_SIZE	128
 
-static const size_t usual_rc6_key_sizes[] = { 16, 24, 32 };
+#define wrong_key(...)		errx(EXIT_WRONG_KEY, "wrong key: " __VA_ARGS__)
 
-struct search {
+struct key_source {
 	const struct volume *volume;
 	const char *name, *file;
-	struct key_text text;
 	/* The file's length, and the key's size or 0 if nothing tells it. */
 	size_t len, size;
-	/* The different candidates so far, of which the first @checked were wrong. */
-	struct candidate *candidates;
-	size_t count, checked;
-	bool gave_up, had_right_size;
 };
 
-/* If no digest can confirm it, a candidate of an unusual size is likely a mistake. */
-static bool fits(const struct search *search, size_t size)
+/* If no digest can confirm it, a key of an unusual size is likely a mistake. */
+static bool fits(const struct key_source *source, size_t size)
 {
-	const struct layout *layout = &search->volume->layout;
-	size_t i;
+	const struct layout *layout = &source->volume->layout;
+	size_t keys = keys_in_volume_key(layout);
 
-	if (search->size)
-		return size == search->size;
-	if (search->volume->header)
+	if (source->size)
+		return size == source->size;
+	if (source->volume->header)
 		return is_key_size(layout, size);
-	for (i = 0; i < COUNT_OF(usual_rc6_key_sizes); i++)
-		if (size == usual_rc6_key_sizes[i] * keys_in_volume_key(layout))
-			return true;
-	return false;
+	return size == 16 * keys || size == 24 * keys || size == 32 * keys;
 }
 
-static bool is_known(const struct search *search, const struct volume_key *key)
+/* Takes the file's bytes as the key, and returns whether the header, if any, agrees. */
+static bool try_binary(struct volume_key *key, const struct key_source *source)
 {
-	size_t i;
-
-	for (i = 0; i < search->count; i++)
-		if (search->candidates[i].key.size == key->size &&
-		    !CRYPTO_memcmp(search->candidates[i].key.bytes, key->bytes, key->size))
-			return true;
-	return false;
+	if (!fits(source, source->len))
+		return false;
+	key->size = source->len;
+	memcpy(key->bytes, source->file, key->size);
+	return !source->volume->header || is_key_of(source->volume->header, key);
 }
 
-/* Takes @size as next_candidate() does. If there are too many, it adds none. */
-static void gather(struct search *search, enum reading reading, size_t size)
+/* @size is that of the key in @place. */
+static _Noreturn void refuse(const struct key_source *source, const char *place, size_t size)
 {
-	struct candidate *found = &search->candidates[MAX_CANDIDATES];
-	size_t cursor = 0, before = search->count;
+	if (fits(source, size))
+		wrong_key("%s does not hold this volume's key", source->name);
+	if (source->size)
+		wrong_key("%s has %zu bytes of key%s; expected %zu", source->name, size, place,
+			  source->size);
+	wrong_key("%s has %zu bytes of key%s; an unusual size needs --key-size", source->name, size,
+		  place);
+}
 
-	found->reading = reading;
-	while (next_candidate(found, &search->text, size, &cursor)) {
-		if (!fits(search, found->key.size) || is_known(search, &found->key))
-			continue;
-		if (search->count == MAX_CANDIDATES) {
-			search->count = before;
-			search->gave_up = true;
-			return;
-		}
-		search->candidates[search->count++] = *found;
+static _Noreturn void refuse_binary(const struct key_source *source)
+{
+	size_t len = source->len;
+
+	len -= len > 2 && source->file[len - 1] == '\n';
+	len -= len < source->len && !fits(source, len) && source->file[len - 1] == '\r';
+	if (len < source->len && fits(source, len))
+		wrong_key("%s has a newline after %zu bytes; add --keyfile-size %zu", source->name,
+			  len, len);
+	refuse(source, "", source->len);
+}
+
+static void read_key(struct volume_key *key, struct key_source *source)
+{
+	struct crypt_device *header = source->volume->header;
+	struct key_text text;
+	char lines[64];
+
+	/* Given a size or a digest, even a key that looks like text can be known for binary. */
+	if ((header || source->size) && try_binary(key, source))
+		return;
+	text = parse_key_text(key, source->file, source->len);
+	if (text.looks_binary) {
+		if (header || !try_binary(key, source))
+			refuse_binary(source);
+		return;
 	}
-}
+	if (text.flaw)
+		wrong_key("line %u of %s has %s", text.last_line, source->name, text.flaw);
 
-static bool try_readings(struct search *search, struct volume_key *key, size_t size)
-{
-	enum reading reading;
-
-	for (reading = 0; reading < READING_COUNT; reading++) {
-		gather(search, reading, size);
-		while (search->checked < search->count) {
-			*key = search->candidates[search->checked++].key;
-			if (is_key_of(search->volume->header, key))
-				return true;
-		}
-	}
-	return false;
-}
-
-/* Any guess is safe here, as the header's digest has the last word. */
-static bool find_by_digest(struct search *search, struct volume_key *key)
-{
-	size_t keys = keys_in_volume_key(&search->volume->layout), i;
-
-	if (try_readings(search, key, 0))
-		return true;
-	search->had_right_size = search->count;
-	if (search->size)
-		return try_readings(search, key, search->size);
-	for (i = 0; i < COUNT_OF(usual_rc6_key_sizes); i++)
-		if (try_readings(search, key, usual_rc6_key_sizes[i] * keys))
-			return true;
-	return false;
+	if (!source->size && is_key_size(&source->volume->layout, text.stated_size))
+		source->size = text.stated_size;
+	snprintf(lines, sizeof(lines), text.first_line < text.last_line ? " in lines %u to %u" :
+		 " in line %u", text.first_line, text.last_line);
+	if (!fits(source, key->size) || (header && !is_key_of(header, key)))
+		refuse(source, key->size ? lines : "", key->size);
 }
 
 /*
@@ -115,118 +102,17 @@ static void refuse_unsure_size(const struct volume_key *key, const char *name)
 		    name);
 }
 
-static void warn_of_typo(const struct search *search)
-{
-	const struct word *typo = find_typo(&search->text);
-
-	if (typo)
-		warnx("%s: in line %u, '%c' is no hex digit", search->name, typo->line, typo->stray);
-}
-
-/*
- * Without a header there is no digest to test a candidate against, so the text
- * must leave no doubt. Take the first way of reading it that finds any candidate,
- * and of those the longest. Refuse the text if any way of reading finds a different
- * candidate of that length or more, or if the one taken may be a part of the key.
- */
-static bool find_without_digest(struct search *search, struct volume_key *key)
-{
-	const struct layout *layout = &search->volume->layout;
-	const char *remedy = search->size ? "" : ", or give --key-size";
-	const struct candidate *all = search->candidates, *best = all;
-	const struct word *doubt;
-	size_t likeliest = 0, rivals = 0, i;
-	enum reading reading;
-
-	for (reading = 0; reading < READING_COUNT; reading++) {
-		gather(search, reading, 0);
-		likeliest = likeliest ?: search->count;
-	}
-	if (!likeliest || search->gave_up)
-		return false;
-	for (i = 0; i < likeliest; i++)
-		if (all[i].key.size > best->key.size)
-			best = &all[i];
-	for (i = 0; i < search->count; i++)
-		rivals += &all[i] != best && all[i].key.size >= best->key.size;
-	*key = best->key;
-	doubt = find_doubt(&search->text, best, layout,
-			   search->size || key->size == 32 * keys_in_volume_key(layout));
-	if (!rivals && !doubt)
-		return true;
-	warn_of_typo(search);
-	if (doubt)
-		warnx("%s: no header can tell what in line %u is part of the key", search->name,
-		      doubt->line);
-	if (rivals)
-		die("%s has several possible keys, and no header can tell which; keep only one%s",
-		    search->name, remedy);
-	errx(EXIT_WRONG_KEY, "wrong key: correct or remove that line%s", remedy);
-}
-
-/* A key of random bytes is hardly ever all ASCII, or mostly hex. */
-static bool looks_binary(const struct search *search)
-{
-	u8 is_binary = 0;
-	size_t i;
-
-	for (i = 0; i < search->len; i++)
-		is_binary |= search->file[i] & 0x80;
-	return is_binary && search->text.digits_in_lines < search->len / 2;
-}
-
-static _Noreturn void refuse(const struct search *search)
-{
-	size_t size = search->size, len = search->len, digits = search->text.digits_in_lines;
-	size_t trimmed = len - (len > 2 && search->file[len - 1] == '\n');
-	const char *name = search->name;
-
-	trimmed -= trimmed < len && !fits(search, trimmed) && search->file[len - 2] == '\r';
-	if (looks_binary(search) && trimmed < len && fits(search, trimmed))
-		errx(EXIT_WRONG_KEY,
-		     "wrong key: %s has a newline after %zu bytes; add --keyfile-size %zu", name,
-		     trimmed, trimmed);
-	warn_of_typo(search);
-	if (search->gave_up)
-		warnx("%s has over %d possible keys, which is too many to try; cut it down", name,
-		      MAX_CANDIDATES);
-	else if (search->volume->header &&
-		 (!size || search->had_right_size || (len == size && digits < len / 2)))
-		errx(EXIT_WRONG_KEY, "wrong key: %s does not hold this volume's key", name);
-	if (!size)
-		errx(EXIT_WRONG_KEY,
-		     "wrong key: %s has %zu bytes or %zu hex digits; an unusual size needs --key-size",
-		     name, len, digits);
-	errx(EXIT_WRONG_KEY, "wrong key: %s has %zu bytes or %zu hex digits; expected %zu or %zu",
-	     name, len, digits, size, 2 * size);
-}
-
 void read_volume_key(struct volume_key *key, const struct volume *volume,
 		     const struct options *options)
 {
-	const char *path = options->key_file.path, *dump;
-	struct search search = { .volume = volume, .size = options->key_size };
-	struct crypt_device *header = volume->header;
+	struct key_source source = { .volume = volume, .size = options->key_size };
+	const char *path = options->key_file.path;
 
-	search.name = strcmp(path, "-") ? path : "the input";
-	search.file = read_secret(&options->key_file, &search.len);
-	search.candidates = alloc_secret((MAX_CANDIDATES + 1) * sizeof(*search.candidates));
-	parse_key_text(&search.text, search.file, search.len, !header);
-
-	/* The output of luksDump states the size, and so shows if a whole line is missing. */
-	dump = strstr(search.text.chars, "mk bits:");
-	if (!search.size && header)
-		search.size = crypt_get_volume_key_size(header);
-	else if (!search.size && dump && is_key_size(&volume->layout, atoi(dump + 8) / 8))
-		search.size = atoi(dump + 8) / 8;
-
-	if (fits(&search, search.len) && (header || options->key_size || looks_binary(&search))) {
-		key->size = search.len;
-		memcpy(key->bytes, search.file, key->size);
-	}
-	if (!(header ? (key->size && is_key_of(header, key)) || find_by_digest(&search, key) :
-		       key->size || find_without_digest(&search, key)))
-		refuse(&search);
-	if (header && !search.size && key->size <= MAX_HASH_BLOCK_SIZE)
-		refuse_unsure_size(key, search.name);
+	source.name = strcmp(path, "-") ? path : "the input";
+	source.file = read_secret(&options->key_file, &source.len);
+	if (!source.size && volume->header)
+		source.size = crypt_get_volume_key_size(volume->header);
+	read_key(key, &source);
+	if (volume->header && !source.size && key->size <= MAX_HASH_BLOCK_SIZE)
+		refuse_unsure_size(key, source.name);
 }
