@@ -398,25 +398,25 @@ something_else()
 rescue_tests_start 1 write_volumes "$@"
 for volume in luks2 large-sectors short-key long-key offset detached detached-offset capi \
 	      luks1 detached-luks1 essiv bare essiv-luks1 driver serpent; do
-	run_test "rescues the volume '$volume'" with_every_secret "$volume"
+	rescue_test "rescues the volume '$volume'" with_every_secret "$volume"
 done
 for index in "${!PLAIN[@]}"; do
-	run_test "rescues the plain volume ${PLAIN[index]}" plain_volume "$index"
+	rescue_test "rescues the plain volume ${PLAIN[index]}" plain_volume "$index"
 done
-run_test "hashes a plain volume's passphrase" plain_passphrase
-run_test "needs only the volume key when the header is destroyed" destroyed_header
-run_test "refuses a wrong key or option, and says what to suspect" wrong_options
-run_test "tells a new file system from a wrong option" new_file_systems
-run_test "rescues a volume whose start was overwritten" overwritten_start
-run_test "takes random data only with --force" random_data
-run_test "believes the source's own header, unless forced" own_header_has_a_say
-run_test "gives what a short image has, with status 4" cut_short
-run_test "refuses other ciphers by name" other_ciphers
-run_test "refuses a volume in mid-reencryption" mid_reencryption
-run_test "refuses a header backup from before a re-encryption" stale_backup
-run_test "explains bad arguments" bad_arguments
-run_test "tells its version" version
-run_test "reads past a damaged header and leaves it alone" damaged_header
-run_test "mends a header after mkswap or wipefs, but not on the source" formatted_over
-run_test "says what a source without a header appears to be" something_else
+rescue_test "hashes a plain volume's passphrase" plain_passphrase
+rescue_test "needs only the volume key when the header is destroyed" destroyed_header
+rescue_test "refuses a wrong key or option, and says what to suspect" wrong_options
+rescue_test "tells a new file system from a wrong option" new_file_systems
+rescue_test "rescues a volume whose start was overwritten" overwritten_start
+rescue_test "takes random data only with --force" random_data
+rescue_test "believes the source's own header, unless forced" own_header_has_a_say
+rescue_test "gives what a short image has, with status 4" cut_short
+rescue_test "refuses other ciphers by name" other_ciphers
+rescue_test "refuses a volume in mid-reencryption" mid_reencryption
+rescue_test "refuses a header backup from before a re-encryption" stale_backup
+rescue_test "explains bad arguments" bad_arguments
+rescue_test "tells its version" version
+rescue_test "reads past a damaged header and leaves it alone" damaged_header
+rescue_test "mends a header after mkswap or wipefs, but not on the source" formatted_over
+rescue_test "says what a source without a header appears to be" something_else
 ktap_finish

@@ -11,8 +11,13 @@ write_volumes()
 	write luks2 "$HEADER_SIZE" "${SMALL_LUKS2[@]}" --sector-size 512
 	write large-sectors "$HEADER_SIZE" "${SMALL_LUKS2[@]}" --sector-size 4096
 	write essiv "$HEADER_SIZE" "${SMALL_LUKS2[@]}" -c rc6-cbc-essiv:sha256 --sector-size 4096
+}
+
+# enlarge BYTES: "big" is a copy of the volume luks2 with that much room for data.
+enlarge()
+{
 	cp luks2 big
-	truncate -s 257M big
+	truncate -s $((HEADER_SIZE + $1)) big
 }
 
 never_overwrites()
@@ -67,6 +72,7 @@ block_device()
 	attach disk
 	exits 1 'add --overwrite-device' "${rescue[@]}" "$LOOP"
 	exits 1 'add --overwrite-device' "${rescue[@]}" - >"$LOOP"
+	enlarge $((2 * DATA_SIZE))
 	exits 1 'no room for' rc6-rescue -d pass --overwrite-device big "$LOOP"
 	refuses 1 'out is no block device' -d pass --overwrite-device luks2
 	echo wrong | exits 2 'wrong passphrase' rc6-rescue --overwrite-device luks2 "$LOOP"
@@ -372,6 +378,7 @@ signals()
 {
 	local signal size
 
+	enlarge $((256 << 20))
 	for signal in HUP INT QUIT PIPE TERM KILL; do
 		if [[ $signal == KILL ]]; then
 			exits 137 Decrypted signalled KILL rc6-rescue -d pass big out
@@ -386,9 +393,8 @@ signals()
 	exits 1 'standard output is incomplete' eval 'rc6-rescue -d pass big - | head -c 1 >/dev/null'
 	exits 1 'it has 1500000 of' prlimit --fsize=1500000 rc6-rescue -d pass luks2 - >limited
 	head -c 1500000 data | cmp - limited
-	truncate -s 65M big
+	enlarge $((64 << 20))
 	exits 0 100% signalled HUP nohup rc6-rescue -d pass big out
-	rm out
 }
 
 progress()
@@ -402,42 +408,42 @@ progress()
 # constant_memory BYTES
 constant_memory()
 {
-	truncate -s $((HEADER_SIZE + $1)) big
+	enlarge "$1"
 	exits 0 100% prlimit --as=$((32 << 20)) rc6-rescue -d pass big - >/dev/null
 	grep "of $(($1 >> 20)).0 MiB (100%)" errors
 }
 
 rescue_tests_start 2 write_volumes "$@"
-run_test "never overwrites a file" never_overwrites
-run_test "writes to standard output, unless that is unsafe" standard_output
-run_test "writes to a block device only when told to" block_device
-run_test "never writes to its source, by any name" never_writes_to_its_source
-run_test "never writes to a mapping of its source's sectors" never_writes_to_a_sibling
-run_test "knows a loop device's file that is hidden or deleted" loops_on_a_lost_file
-run_test "refuses a loop device that an overlay may use" source_on_an_overlay
-run_test "never writes over a key that it reads from standard input" key_on_the_output
-run_test "reads what an open volume holds now, and warns" open_source
-run_test "reads a read-only block device" read_only_device
-run_test "needs no privileges, and keeps its output private" unprivileged
-run_test "writes no noise to standard output or a device" writes_no_noise
-run_test "stops at once if the output would not fit" full_disk
+rescue_test "never overwrites a file" never_overwrites
+rescue_test "writes to standard output, unless that is unsafe" standard_output
+rescue_test "writes to a block device only when told to" block_device
+rescue_test "never writes to its source, by any name" never_writes_to_its_source
+rescue_test "never writes to a mapping of its source's sectors" never_writes_to_a_sibling
+rescue_test "knows a loop device's file that is hidden or deleted" loops_on_a_lost_file
+rescue_test "refuses a loop device that an overlay may use" source_on_an_overlay
+rescue_test "never writes over a key that it reads from standard input" key_on_the_output
+rescue_test "reads what an open volume holds now, and warns" open_source
+rescue_test "reads a read-only block device" read_only_device
+rescue_test "needs no privileges, and keeps its output private" unprivileged
+rescue_test "writes no noise to standard output or a device" writes_no_noise
+rescue_test "stops at once if the output would not fit" full_disk
 for byte in 0 512 4096 15872; do
-	run_test "uses the second header if byte $byte is unreadable" bad_header_sector "$byte"
+	rescue_test "uses the second header if byte $byte is unreadable" bad_header_sector "$byte"
 done
-run_test "names an I/O error in both headers" \
+rescue_test "names an I/O error in both headers" \
 	bad_metadata 'byte 0: Input/output error.*ddrescue' 0 16384
-run_test "names an I/O error in a keyslot" bad_metadata 'keyslot 0: Input/output error' 40960
-run_test "names an I/O error in a keyslot of a mended header" \
+rescue_test "names an I/O error in a keyslot" bad_metadata 'keyslot 0: Input/output error' 40960
+rescue_test "names an I/O error in a keyslot of a mended header" \
 	bad_metadata 'keyslot 0: Input/output error' 0 40960
-run_test "keeps all that came before a read error" stops_at_a_read_error
+rescue_test "keeps all that came before a read error" stops_at_a_read_error
 # The third hole spans two of rc6-rescue's buffers, and the last ends the disk.
 holes="0+512 1536+1024 1048064+1024 $((DATA_SIZE - 512))+512"
-run_test "loses only the unreadable sectors" keeps_going luks2 512 "$holes"
-run_test "loses only the unreadable part of a large sector" keeps_going large-sectors 512 "$holes"
-run_test "loses one more block of a large CBC sector" \
+rescue_test "loses only the unreadable sectors" keeps_going luks2 512 "$holes"
+rescue_test "loses only the unreadable part of a large sector" keeps_going large-sectors 512 "$holes"
+rescue_test "loses one more block of a large CBC sector" \
 	keeps_going essiv 512 '512+512 7680+512' '512+528 7680+512'
-run_test "loses only the unreadable sectors of a 4K disk" keeps_going luks2 4096 '8192+4096'
-run_test "reports a signal, and keeps no space reserved" signals
-run_test "shows progress unless quiet" progress
-run_test "decrypts ${BIG_MIB:=256} MiB in 32 MiB of address space" constant_memory $((BIG_MIB << 20))
+rescue_test "loses only the unreadable sectors of a 4K disk" keeps_going luks2 4096 '8192+4096'
+rescue_test "reports a signal, and keeps no space reserved" signals
+rescue_test "shows progress unless quiet" progress
+rescue_test "decrypts ${BIG_MIB:=256} MiB in 32 MiB of address space" constant_memory $((BIG_MIB << 20))
 ktap_finish

@@ -197,15 +197,15 @@ keyslot_out_of_reach()
 }
 
 rescue_tests_start 0 write_volumes "$@"
-run_test "takes a passphrase from a pipe or a file" passphrase_forms
-run_test "takes a part of a key file" part_of_a_key_file
-run_test "asks on a terminal, unseen, and asks again" passphrase_on_terminal
-run_test "takes a key that is pasted at a terminal, unseen" key_on_terminal
-run_test "takes hex as people keep it" pasted_keys
-run_test "refuses a wrong passphrase or key" wrong_secrets
-run_test "says what is amiss in a mistyped key" mistyped_keys
-run_test "names a byte-order mark, or a newline after a binary key" names_what_an_editor_added
-run_test "refuses a key whose size the digest cannot confirm" padded_keys
-run_test "needs the volume key if keyslots are RC6 or erased" no_usable_keyslot
-run_test "calls no passphrase wrong that it could not try" keyslot_out_of_reach
+rescue_test "takes a passphrase from a pipe or a file" passphrase_forms
+rescue_test "takes a part of a key file" part_of_a_key_file
+rescue_test "asks on a terminal, unseen, and asks again" passphrase_on_terminal
+rescue_test "takes a key that is pasted at a terminal, unseen" key_on_terminal
+rescue_test "takes hex as people keep it" pasted_keys
+rescue_test "refuses a wrong passphrase or key" wrong_secrets
+rescue_test "says what is amiss in a mistyped key" mistyped_keys
+rescue_test "names a byte-order mark, or a newline after a binary key" names_what_an_editor_added
+rescue_test "refuses a key whose size the digest cannot confirm" padded_keys
+rescue_test "needs the volume key if keyslots are RC6 or erased" no_usable_keyslot
+rescue_test "calls no passphrase wrong that it could not try" keyslot_out_of_reach
 ktap_finish

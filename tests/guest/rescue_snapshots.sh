@@ -26,8 +26,8 @@ write_holding()
 knows_the_size_of()
 {
 	exits 0 100% rc6-rescue -d pass "$1" - >/dev/null
-	truncate -s 9M "$1"
-	exits 4 "has $((8 << 20)) of the $((128 << 20)) bytes" rc6-rescue -d pass "$1" out
+	head -c 9M "$1" >short
+	exits 4 "has $((8 << 20)) of the $((128 << 20)) bytes" rc6-rescue -d pass short out
 }
 
 # blank_device NAME: /dev/NAME is a loop device of 8 MiB.
@@ -97,8 +97,8 @@ snapshots()
 }
 
 rescue_tests_start 0 write_volumes "$@"
-run_test "writes to a thin volume only if it is another" thin_volumes
-run_test "writes to a snapshot, but never to its source's origin or store" snapshots
-run_test "takes a new btrfs, and sees when it is cut short" knows_the_size_of btrfs
-run_test "takes a new LVM volume, and sees when it is cut short" knows_the_size_of lvm
+rescue_test "writes to a thin volume only if it is another" thin_volumes
+rescue_test "writes to a snapshot, but never to its source's origin or store" snapshots
+rescue_test "takes a new btrfs, and sees when it is cut short" knows_the_size_of btrfs
+rescue_test "takes a new LVM volume, and sees when it is cut short" knows_the_size_of lvm
 ktap_finish

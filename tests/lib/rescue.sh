@@ -2,8 +2,8 @@
 # shellcheck shell=bash
 #
 # For the tests of rc6-rescue. dm-crypt writes the file "data" into volumes, the
-# module goes, and rc6-rescue must get that file back. The volumes stay from test
-# to test, so a pattern must select the first tests of a script too.
+# module goes, and rc6-rescue must get that file back. The volumes are written once,
+# and each test gets them in a folder of its own, so any test can run alone.
 
 # shellcheck source=tests/lib/disks.sh
 . "$(dirname "${BASH_SOURCE[0]}")/disks.sh"
@@ -17,20 +17,39 @@ SMALL_LUKS2=(--type luks2 --luks2-keyslots-size $((HEADER_SIZE - 32768)))
 # rescue_tests_start MIB WRITER [PATTERN]...: the function WRITER makes the script's volumes.
 rescue_tests_start()
 {
-	ktap_start "${@:3}"
+	# The two steps that prepare the volumes run whichever tests are selected.
+	ktap_start "${@:3}" ${3:+'^dm-crypt writes the volumes$' '^the module is gone$'}
 	require_guest
 	# This is not a whole number of rc6-rescue's buffers.
 	DATA_SIZE=$(($1 * 1024 * 1024 + 3 * 4096))
 	# shellcheck disable=SC2034
 	VOLUME_SECTORS=$(((HEADER_SIZE + DATA_SIZE) / 512))
 	BACKEND=$(expected_backend)
-	cd "$SCRATCH" || exit
+	mkdir "$SCRATCH/volumes"
+	cd "$SCRATCH/volumes" || exit
 	printf %s "$SECRET" >pass
 	# This is text, so that it does not look like noise.
 	random_bytes $((DATA_SIZE * 3 / 4)) | base64 -w 0 >data
 	run_test "dm-crypt writes the volumes" "$2"
 	block_module rc6
 	run_test "the module is gone" module_is_gone
+	touch "$SCRATCH/volumes-written"
+}
+
+# rescue_test NAME COMMAND...: like run_test, in a new folder that has links to the volumes.
+rescue_test()
+{
+	run_test "$1" in_own_folder "${@:2}"
+}
+
+in_own_folder()
+{
+	defer rm -rf "$SCRATCH/test"
+	cp -al "$SCRATCH/volumes" "$SCRATCH/test"
+	cd "$SCRATCH/test" || exit
+	"$@"
+	assert_no "changes to the files that all tests share" \
+		find "$SCRATCH/volumes" -type f -newer "$SCRATCH/volumes-written"
 }
 
 module_is_gone()
