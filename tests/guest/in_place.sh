@@ -9,7 +9,7 @@
 RC6=(--cipher rc6-xts-plain64 --key-size 512)
 SERPENT=(--keyslot-cipher serpent-xts-plain64 --keyslot-key-size 512)
 
-# assert_moved KEYSLOT-CIPHERS
+# assert_moved KEYSLOT-CIPHERS: the volume holds $DATA in RC6, and its keyslots use those ciphers.
 assert_moved()
 {
 	assert_holds_data_in rc6-xts-plain64
@@ -23,6 +23,7 @@ assert_moved()
 }
 
 # finish whole|SIGNAL EARLY LATE OPTION...: re-encrypt $LOOP, which is open if $WHEN is online.
+# With a SIGNAL, cryptsetup is killed between the bytes EARLY and LATE, and then resumed.
 finish()
 {
 	local reencrypt=("${PATCHED[@]}" reencrypt "${@:4}" "$LOOP")
@@ -57,7 +58,7 @@ recover()
 	fi
 }
 
-# reencrypts FROM-CIPHER offline|online whole|SIGNAL
+# reencrypts FROM-CIPHER offline|online whole|SIGNAL: move a volume to RC6, under a new key.
 reencrypts()
 {
 	local old_key WHEN=$2
@@ -70,13 +71,14 @@ reencrypts()
 	assert_moved aes-xts-plain64
 }
 
-# encrypts offline|online whole|SIGNAL: this works from the end to the start.
+# encrypts offline|online whole|SIGNAL: encrypt plain data in place, which cryptsetup does
+# from the end of the device to its start.
 encrypts()
 {
 	local WHEN=$1 header=$((DATA_OFFSET * 512))
 	local encrypt=(--encrypt "${FAST_PBKDF[@]}" "${RC6[@]}" --reduce-device-size $((2 * header)))
 
-	# cryptsetup moves as much at a time as the header takes, so this needs more data.
+	# Each of cryptsetup's steps is as large as the header, so only more data leaves time to kill it.
 	DATA=$SCRATCH/more DATA_BYTES=$((16 * header))
 	random_bytes "$DATA_BYTES" >"$DATA"
 	cp "$DATA" "$IMAGE"
@@ -115,7 +117,7 @@ converts()
 	assert_moved aes-xts-plain64
 }
 
-# The limit kills cryptsetup while it moves the keyslots, and nothing can resume that.
+# A limit on file size kills cryptsetup while it moves the keyslots, and nothing can resume that.
 killed_conversion_needs_the_backup()
 {
 	filled_volume luks1 rc6-xts-plain64

@@ -52,8 +52,9 @@ commands_work()
 		close_volume
 	done
 
-	# A file goes in after the first block, so that there is something to copy. The
-	# host has built what "make cryptsetup" would, and tpm.sh runs the commands for sdT1.
+	# Collect the manual's commands, with three changes. After the first block, a file is
+	# copied to the new volume, so that later blocks have something to move. "make cryptsetup"
+	# becomes a link to what the host built. The commands for sdT1 are left to tpm.sh.
 	awk -v data="$DATA" '/^```$/ && inside { inside = 0; if (!n++) print "cp", data, "/mnt/data" }
 			     inside; /^```sh$/ { inside = 1 }' "$DOCS/dm-crypt.md" |
 		sed 's|^make cryptsetup$|ln -s /usr/local/sbin build|; /sdT1$/d' >"$SCRATCH/commands"

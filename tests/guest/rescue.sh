@@ -31,7 +31,8 @@ write_volumes()
 	interrupt_luks1_reencryption
 }
 
-# The same options go to cryptsetup and to rc6-rescue. The IVs cross 2^32 in the first two.
+# The same options go to cryptsetup and to rc6-rescue. In the first two, the sector
+# numbers that make the IVs pass 2^32.
 PLAIN=(
 	'-c rc6-xts-plain64 -s 512 --offset 3 --skip 4294967000'
 	'-c rc6 -s 256 -o 2048 -p 4294967000'
@@ -342,7 +343,7 @@ version()
 	assert_prints version "rc6-rescue $(modinfo -F version rc6)" rc6-rescue --version
 }
 
-# libcryptsetup repairs such a header whenever it may.
+# libcryptsetup would repair the damaged copy of the header on the source, if we let it.
 damaged_header()
 {
 	cp luks2 damaged

@@ -16,6 +16,7 @@ uses_best_backend()
 	echo rc6 | rc6-rescue image right
 	cmp data right
 
+	# If a copy with that back end's rounds broken gives wrong data, the back end was in use.
 	perl -0777 -pe "${BREAK_ROUNDS[$(expected_backend)]} or die" "$(command -v rc6-rescue)" |
 		install /dev/stdin broken
 	echo rc6 | ./broken --force image wrong

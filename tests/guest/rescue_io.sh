@@ -29,7 +29,7 @@ never_overwrites()
 	for name in existing dangling luks2; do
 		assert_fails 'will not be overwritten' rc6-rescue -d pass luks2 "$name"
 	done
-	# This one appears only after the first check, while the key is being read.
+	# The file "late" appears after rc6-rescue has checked its output, while it reads the key.
 	mkfifo slow
 	{ echo precious >late && cat pass; } >slow &
 	assert_fails 'cannot create late: File exists' rc6-rescue -d slow luks2 late
@@ -125,7 +125,8 @@ never_writes_to_its_source()
 	cmp -n "$DATA_SIZE" data "${whole}p2"
 }
 
-# The source is the middle third of a disk. No output here is above or beneath it.
+# The source is the middle third of a disk. Each output is another mapping of that disk, which
+# is neither built on the source nor a part of what the source is built on.
 never_writes_to_a_sibling()
 {
 	local disk shifted source output n=$VOLUME_SECTORS
@@ -157,7 +158,7 @@ never_writes_to_a_sibling()
 	exits 1 'shares storage' "${rescue[@]}" /dev/mapper/middle "${disk}p1"
 	cmp before thirds
 
-	# Logical volumes of one group are neighbours like these.
+	# These outputs only lie beside the source, as the volumes of one LVM group do, and are safe.
 	map left "0 $n linear $disk 0"
 	map right "0 $n linear $shifted $n" "$n 8 error"
 	map around "0 $((2 * n)) striped 2 8 $disk 0 $disk $((2 * n))"
@@ -232,7 +233,7 @@ key_on_the_output()
 	cmp -n ${#SECRET} pass keyed
 }
 
-# dm-crypt writes around the page cache of the device beneath it.
+# dm-crypt bypasses the page cache of the device beneath it, so a cached read would be stale.
 open_source()
 {
 	local source
@@ -288,8 +289,8 @@ full_disk()
 	[[ ! -e small/out ]]
 }
 
-# failing_disk NAME DISK-SECTOR-SIZE BYTE+LENGTH...: /dev/mapper/failing is that volume,
-# but for those stretches, which count from the start of its data.
+# failing_disk NAME DISK-SECTOR-SIZE BYTE+LENGTH...: make /dev/mapper/failing, which shows that
+# volume but fails to read the given stretches. BYTE counts from the start of the volume's data.
 failing_disk()
 {
 	local hole start at=0 end=$VOLUME_SECTORS
@@ -306,7 +307,8 @@ failing_disk()
 	defer dmsetup remove failing
 }
 
-# bad_header_sector BYTE: one in the first header costs nothing, with or without root.
+# bad_header_sector BYTE: an unreadable sector in the first copy of the header must not stop
+# the rescue, with or without root.
 bad_header_sector()
 {
 	failing_disk luks2 512 "$(($1 - HEADER_SIZE))+512"
@@ -319,7 +321,7 @@ bad_header_sector()
 		cmp data -
 }
 
-# bad_metadata PATTERN BYTE...
+# bad_metadata PATTERN BYTE...: with those bytes of the header unreadable, the rescue must fail.
 bad_metadata()
 {
 	local byte sectors_lost=()
@@ -341,7 +343,8 @@ stops_at_a_read_error()
 	head -c "$good" data | cmp - out
 }
 
-# keeps_going NAME DISK-SECTOR-SIZE HOLES [LOSSES]: lists of BYTE+LENGTH, the same by default.
+# keeps_going NAME DISK-SECTOR-SIZE HOLES [LOSSES]: with HOLES unreadable, the output must lack
+# exactly LOSSES, which default to HOLES. Both are lists of BYTE+LENGTH.
 keeps_going()
 {
 	local loss
@@ -405,7 +408,7 @@ progress()
 	assert_no messages eval 'rc6-rescue --quiet -d pass luks2 quiet 2>&1'
 }
 
-# constant_memory BYTES
+# constant_memory BYTES: rescue a volume of that size with little memory.
 constant_memory()
 {
 	enlarge "$1"

@@ -70,7 +70,7 @@ two_lines()
 	hex_lines | tr -d '[:space:]' | fold -w 64
 }
 
-# A command that follows, as the shell would, must find the echo on and nothing left to read.
+# Afterwards the terminal must echo again, and hold no unread input that the shell would get.
 key_on_terminal()
 {
 	local key file status ending

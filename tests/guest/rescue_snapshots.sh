@@ -1,8 +1,8 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# On a stock kernel, which has these targets: thin volumes and snapshots share devices,
-# and rc6-rescue must write to one only if that cannot harm its source.
+# Thin volumes and snapshots share devices, and rc6-rescue must write to one only if that
+# cannot harm its source. This needs a stock kernel, and the guest part "storage".
 
 . "$(dirname "$0")/../lib/rescue.sh"
 
@@ -38,7 +38,8 @@ blank_device()
 	ln -s "$LOOP" "/dev/$1"
 }
 
-# writes_only_to SOURCE SAFE UNSAFE: a mapping, and two lists of mappings.
+# writes_only_to SOURCE SAFE UNSAFE: rescuing the mapping SOURCE must succeed onto each
+# mapping in the list SAFE, and be refused onto each in the list UNSAFE.
 writes_only_to()
 {
 	local output rescue=(rc6-rescue -d pass --overwrite-device "/dev/mapper/$1")

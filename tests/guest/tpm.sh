@@ -7,10 +7,11 @@
 . "$(dirname "$0")/../lib/disks.sh"
 
 export SYSTEMD_TPM2_DEVICE=swtpm:host=127.0.0.1,port=2321 PASSWORD=rc6
-# The manual's commands for such a volume, in order.
+# These are the manual's commands for a volume with a TPM, in the order that it gives them.
 mapfile -t MANUAL < <(grep '^[a-z].* /dev/sdT1$' "$HERE/../../docs/dm-crypt.md")
 
-# enrolled_volume CIPHER [OPTION]...: /dev/sdT1, whose recovery key is $RECOVERY.
+# enrolled_volume CIPHER [OPTION]...: make /dev/sdT1, and enrol the TPM and a recovery key,
+# which goes in $RECOVERY.
 enrolled_volume()
 {
 	filled_volume luks2 "$@"
@@ -41,7 +42,7 @@ every_way_opens()
 	recovery_key_opens
 }
 
-# keeps_its_key BITS
+# keeps_its_key BITS: move a volume to RC6 under its old key, which has that size.
 keeps_its_key()
 {
 	local key
@@ -92,7 +93,7 @@ pitfalls()
 	assert_fails '' tpm_opens
 }
 
-# remedy SLOT: the command that rc6-check advises for it.
+# remedy SLOT: print the command that rc6-check advises for that keyslot.
 remedy()
 {
 	rc6-check keyslots | sed -n "/keyslot $1 /{ n; s/.*run: //p }"

@@ -11,7 +11,8 @@ BUILD=$WORK/rescue-fuzz
 CASES=${FUZZ_CASES:-100}
 SEED=${RC6_SEED:-1998}
 SANITIZE='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
-# A report must not pass for a refusal. A refusal exits without freeing memory.
+# A sanitizer's report gets a status of its own, so that it cannot pass for a refusal.
+# Leaks are not reported, because a refusal exits without freeing memory.
 export ASAN_OPTIONS=exitcode=99:detect_leaks=0 UBSAN_OPTIONS=exitcode=99 PYTHONDONTWRITEBYTECODE=1
 
 builds()

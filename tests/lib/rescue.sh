@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 #
-# For the tests of rc6-rescue. dm-crypt writes the file "data" into volumes, the
-# module goes, and rc6-rescue must get that file back. The volumes are written once,
+# For the tests of rc6-rescue. dm-crypt writes the file "data" into volumes, the module
+# is unloaded, and rc6-rescue must get that file back. The volumes are written once,
 # and each test gets them in a folder of its own, so any test can run alone.
 
 # shellcheck source=tests/lib/disks.sh
@@ -20,7 +20,7 @@ rescue_tests_start()
 	# The two steps that prepare the volumes run whichever tests are selected.
 	ktap_start "${@:3}" ${3:+'^dm-crypt writes the volumes$' '^the module is gone$'}
 	require_guest
-	# This is not a whole number of rc6-rescue's buffers.
+	# The extra 12 KiB leave rc6-rescue's last buffer partly filled.
 	DATA_SIZE=$(($1 * 1024 * 1024 + 3 * 4096))
 	# shellcheck disable=SC2034
 	VOLUME_SECTORS=$(((HEADER_SIZE + DATA_SIZE) / 512))
@@ -28,7 +28,7 @@ rescue_tests_start()
 	mkdir "$SCRATCH/volumes"
 	cd "$SCRATCH/volumes" || exit
 	printf %s "$SECRET" >pass
-	# This is text, so that it does not look like noise.
+	# The data is text, because rc6-rescue refuses an output that looks like noise.
 	random_bytes $((DATA_SIZE * 3 / 4)) | base64 -w 0 >data
 	run_test "dm-crypt writes the volumes" "$2"
 	block_module rc6
@@ -58,7 +58,7 @@ module_is_gone()
 	assert_no "RC6 drivers" rc6_drivers
 }
 
-# format NAME OPTION...
+# format NAME OPTION...: run luksFormat with a seeded volume key.
 format()
 {
 	local name=$1
@@ -70,7 +70,7 @@ format()
 		-c rc6-xts-plain64 "$@" "$name"
 }
 
-# fill NAME OPEN-OPTION...
+# fill NAME OPEN-OPTION...: write "data" into the volume, and check that our best driver did it.
 fill()
 {
 	cryptsetup open "${@:2}" "$1" "$VOLUME"
@@ -80,7 +80,8 @@ fill()
 	close_volume
 }
 
-# write NAME OFFSET OPTION...: a volume with "data" in it, and its key both ways.
+# write NAME OFFSET OPTION...: make a LUKS volume that holds "data" at byte OFFSET. Its key
+# is saved in binary as NAME.key, and as luksDump prints it as NAME.dump.
 write()
 {
 	local name=$1 offset=$2 header=$1 header_option=()
@@ -98,29 +99,29 @@ write()
 	cryptsetup luksDump -q -d pass --dump-volume-key --volume-key-file "$name.key" "$header"
 }
 
-# attach FILE [OPTION]...: sets $LOOP.
+# attach FILE [OPTION]...: put FILE on a loop device, whose name goes in $LOOP.
 attach()
 {
 	LOOP=$(losetup --find --show "$@")
 	defer losetup --detach "$LOOP"
 }
 
-# map NAME TABLE-LINE...
+# map NAME TABLE-LINE...: make a device-mapper device that lasts until the test ends.
 map()
 {
 	printf '%s\n' "${@:2}" | dmsetup create "$1"
 	defer dmsetup remove "$1"
 }
 
-# exits STATUS PATTERN COMMAND...: after removing "out". Its messages go to "errors"
-# and to $said.
+# exits STATUS PATTERN COMMAND...: remove "out" and run the command. It must end with STATUS
+# and print a match for PATTERN. Its messages are kept in the file "errors" and in $said.
 exits()
 {
 	local status=0
 
 	[[ ! -e out ]] || rm out
 	"${@:3}" 2>errors || status=$?
-	# Starting a program is slow in a guest, so the shell does this itself.
+	# Starting a program is slow in a guest, so the shell reads the file itself.
 	IFS= read -rd '' said <errors || true
 	[[ $status == "$1" && $said =~ $2 ]] ||
 		fail "'${*:3}' should exit with $1 and say '$2', not $status and: $said"
@@ -134,7 +135,7 @@ rescues()
 	[[ $said != *rc6-rescue:* ]] || fail "it warned: $said"
 }
 
-# refuses STATUS PATTERN ARGUMENT...: and it must leave no output.
+# refuses STATUS PATTERN ARGUMENT...: rc6-rescue must fail like that, and create no output.
 refuses()
 {
 	exits "$1" "$2" rc6-rescue "${@:3}" out
@@ -152,7 +153,8 @@ at_terminal()
 	mountpoint -q /dev/pts || mount -t devpts devpts /dev/pts
 	rm -f out
 	: >screen
-	# script would press Ctrl-D for us if its input ended, so that waits for the last line.
+	# script(1) sends Ctrl-D when its input ends, so the last round keeps the input open
+	# until the command has printed its status.
 	# shellcheck disable=SC2094
 	for _ in $(seq 0 2 $#); do
 		timeout 60 sh -c "until grep -q '${1:-status [0-9]}' screen; do sleep 0.02; done"
