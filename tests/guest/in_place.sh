@@ -123,7 +123,9 @@ killed_conversion_needs_the_backup()
 	filled_volume luks1 rc6-xts-plain64
 	rm -f backup
 	cryptsetup luksHeaderBackup --header-backup-file backup "$IMAGE"
-	assert_fails '' prlimit --fsize=65536 "${PATCHED[@]}" convert --type luks2 "$IMAGE"
+	# The message is that of the shell, which sees cryptsetup die.
+	assert_fails 'File size limit exceeded' bash -c '"$@"; exit' bash \
+		prlimit --fsize=65536 "${PATCHED[@]}" convert --type luks2 "$IMAGE"
 	assert_fails 'No key available' open_volume
 	cryptsetup --batch-mode luksHeaderRestore --header-backup-file backup "$IMAGE"
 	"${PATCHED[@]}" convert --type luks2 "$LOOP"

@@ -82,8 +82,9 @@ pitfalls_are_as_described()
 	luks_format --cipher rc6-xts-plain64
 	cryptsetup luksDump "$IMAGE" | grep -E 'Cipher: +aes-xts-plain64'
 	with_passphrase luksChangeKey "${FAST_PBKDF[@]}" "$IMAGE" "$PASSPHRASE"
-	assert_fails '' luks_format --cipher rc6-xts-plain64 --keyslot-cipher rc6-xts-plain64 \
-		--keyslot-key-size 512
+	# Without --verbose, cryptsetup gives no message for this.
+	assert_fails 'wrong or missing parameters' luks_format --verbose --cipher rc6-xts-plain64 \
+		--keyslot-cipher rc6-xts-plain64 --keyslot-key-size 512
 }
 
 # says MESSAGE COMMAND...: it fails with a message that the troubleshooting page has.

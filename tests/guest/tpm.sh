@@ -90,7 +90,8 @@ pitfalls()
 	every_way_opens aes-xts-plain64
 	"${reencrypt[@]}" --key-slot 0 <<<rc6
 	assert_fails 'No key available' recovery_key_opens
-	assert_fails '' tpm_opens
+	# With the TPM's keyslot gone, systemd falls back on a password.
+	assert_fails 'Password querying disabled' tpm_opens
 }
 
 # remedy SLOT: print the command that rc6-check advises for that keyslot.

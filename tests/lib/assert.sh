@@ -51,6 +51,7 @@ assert_fails()
 {
 	local output status=0
 
+	[[ -n $1 ]] || fail "'${*:2}' needs a pattern, or any failure would pass"
 	output=$("${@:2}" 2>&1) || status=$?
 	((status != 0)) || fail "'${*:2}' succeeded: $output"
 	((status != 126 && status != 127)) || fail "'${*:2}' could not be run: $output"
