@@ -228,12 +228,13 @@ new_file_systems()
 	refuses 1 'would be noise' "${cbc[@]}" -d luks2.key cbc-ext4
 }
 
+# Only the last 12 KiB survive, which a sample of the start alone would miss.
 overwritten_start()
 {
 	behead luks2
-	random_bytes $((DATA_SIZE - 65536)) | dd of=destroyed bs="$HEADER_SIZE" seek=1 conv=notrunc
+	random_bytes $((DATA_SIZE - 12288)) | dd of=destroyed bs="$HEADER_SIZE" seek=1 conv=notrunc
 	exits 0 100% rc6-rescue -d pass --header luks2 destroyed out
-	cmp -i $((DATA_SIZE - 65536)) data out
+	cmp -i $((DATA_SIZE - 12288)) data out
 }
 
 random_data()
