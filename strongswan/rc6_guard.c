@@ -4,7 +4,7 @@
  *
  * No NIC implements RC6, and not every driver checks the cipher of an SA that it
  * is asked to offload, so RC6 never gets as far as a driver. And charon does not
- * know which of our transforms need an integrity algorithm, so we say it. Nor does
+ * ask for an integrity algorithm in ESP, so we do for CBC and CTR. Nor does
  * an unpatched charon know that RC6-GCM is an AEAD, so it accepts a proposal such as
  * rc6_256gcm16-aes256ctr, in which the peer may choose a cipher that has no integrity.
  */
@@ -39,14 +39,10 @@ static bool has_integrity(proposal_t *proposal)
 	return proposal->get_algorithm(proposal, INTEGRITY_ALGORITHM, NULL, NULL);
 }
 
-static bool has_cbc_or_ctr(proposal_t *proposal)
-{
-	return has_cipher(proposal, RC6_ID_CBC) || has_cipher(proposal, RC6_ID_CTR);
-}
-
 static bool has_rc6(proposal_t *proposal)
 {
-	return has_cbc_or_ctr(proposal) || has_cipher(proposal, RC6_ID_GCM16);
+	return has_cipher(proposal, RC6_ID_CBC) || has_cipher(proposal, RC6_ID_CTR) ||
+	       has_cipher(proposal, RC6_ID_GCM16);
 }
 
 static bool has_gcm_with_integrity(proposal_t *proposal)
@@ -108,6 +104,19 @@ static bool install_trap(trap_manager_t *traps, peer_cfg_t *peer, child_cfg_t *c
 	return next_install_trap(traps, peer, child);
 }
 
+/* Only the SA is refused. Its trap stays, and goes on holding the packets back. */
+static bool refuse_without_integrity(kernel_ipsec_add_sa_t *sa)
+{
+	bool is_ctr = sa->enc_alg == RC6_ID_CTR;
+	int bits = sa->enc_key.len * 8 - (is_ctr ? RC6_SALT_BITS : 0);
+
+	if ((!is_ctr && sa->enc_alg != RC6_ID_CBC) || sa->int_alg != AUTH_UNDEFINED)
+		return false;
+	DBG0(DBG_KNL, "refusing RC6 with no integrity algorithm; at both ends write rc6_%d%s-sha256 or rc6_%dgcm16",
+	     bits, is_ctr ? "ctr" : "", bits);
+	return true;
+}
+
 static status_t add_sa(kernel_interface_t *kernel, kernel_ipsec_sa_id_t *id,
 		       kernel_ipsec_add_sa_t *sa)
 {
@@ -115,6 +124,8 @@ static status_t add_sa(kernel_interface_t *kernel, kernel_ipsec_sa_id_t *id,
 		DBG1(DBG_KNL, "refusing to offload RC6, which no NIC implements; set hw_offload = no");
 		return FAILED;
 	}
+	if (refuse_without_integrity(sa))
+		return FAILED;
 	if (refused_cipher && sa->enc_alg == refused_cipher && sa->int_alg == AUTH_UNDEFINED)
 		return FAILED;
 	return next_add_sa(kernel, id, sa);
@@ -155,13 +166,8 @@ static bool on_child_state(listener_t *listener, ike_sa_t *ike_sa, child_sa_t *s
 
 	treat_auto_offload_as_no(child);
 	explain_gcm_with_integrity(child);
-	if (!chosen)
-		return true;
-
-	refuse_if_gcm_was_passed_over(child, chosen);
-	if (!refused_cipher && has_cbc_or_ctr(chosen) && !has_integrity(chosen))
-		DBG0(DBG_CFG, "WARNING: child '%s' has RC6 with no integrity algorithm, so anyone can alter its packets; use rc6_256gcm16 or rc6_256ctr-sha256",
-		     child->get_name(child));
+	if (chosen)
+		refuse_if_gcm_was_passed_over(child, chosen);
 	return true;
 }
 

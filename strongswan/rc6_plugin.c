@@ -11,9 +11,6 @@
 
 #define EXPORTED	__attribute__((__visibility__("default")))
 
-/* charon adds a salt only for IDs that it knows, so our key lengths include it. */
-#define SALT_BITS	32
-
 static const struct rc6_transform {
 	uint16_t id;
 	uint16_t salt_bits;
@@ -21,8 +18,8 @@ static const struct rc6_transform {
 	char *kernel_name;
 } transforms[] = {
 	{ RC6_ID_CBC,	0,		"",		"cbc(rc6)" },
-	{ RC6_ID_CTR,	SALT_BITS,	"ctr",		"rfc3686(ctr(rc6))" },
-	{ RC6_ID_GCM16,	SALT_BITS,	"gcm16",	"rfc4106(gcm(rc6))" },
+	{ RC6_ID_CTR,	RC6_SALT_BITS,	"ctr",		"rfc3686(ctr(rc6))" },
+	{ RC6_ID_GCM16,	RC6_SALT_BITS,	"gcm16",	"rfc4106(gcm(rc6))" },
 };
 
 static enum_name_t names = {

@@ -12,6 +12,9 @@
 #define RC6_ID_CTR	60602
 #define RC6_ID_GCM16	60603
 
+/* charon adds a salt only for IDs that it knows, so our key lengths include it. */
+#define RC6_SALT_BITS	32
+
 /* RC6-CBC for the IKE SA. Returns NULL unless @key_size is 16, 24 or 32 bytes. */
 crypter_t *rc6_crypter_create(encryption_algorithm_t algorithm, size_t key_size);
 

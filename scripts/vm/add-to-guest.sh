@@ -140,6 +140,11 @@ add_fio()
 	with_packages fio
 }
 
+add_systemd()
+{
+	with_packages systemd
+}
+
 add_tpm()
 {
 	local tools

@@ -7,6 +7,8 @@
 
 TOP=$HERE/../..
 SITE_A=swanctl/conf.d/site-a.conf SITE_B=swanctl/conf.d/site-b.conf
+declare -A FAR ALL_LEAKS=([left]='sent forwarded received let-in' [right]='sent forwarded received let-in')
+PATH=$TOP/tests/lib/no-systemd:$PATH
 
 # block TEXT [PAGE]: the page's first block of commands that has TEXT.
 block()
@@ -16,82 +18,306 @@ block()
 			  END { exit !found }' "$TOP/docs/${2:-ipsec}.md"
 }
 
-# type_in SIDE TEXT...: run those blocks in one shell.
+# type_in SIDE TEXT...: run those blocks in one shell, beside that side's charon if it has one.
 type_in()
 {
-	local text
+	local text place=beside_charon
 
 	for text in "${@:2}"; do
 		block "$text"
 	done >"$SCRATCH/commands"
-	beside_charon "$1" bash -ex "$SCRATCH/commands"
+	[[ -n ${CHARON_PID[$1]:-} ]] || place=on
+	$place "$1" env -C "$TOP" bash -ex "$SCRATCH/commands"
 }
 
-# follow_steps LEFT_EXAMPLE RIGHT_EXAMPLE TEXT: TEXT picks the block of step 2.
+# add_host SIDE NAME NETWORK: a machine "SIDE-NAME" on a link of its own, with SIDE as its router.
+# Its addresses are 10.NETWORK.0.130 and fd00:NETWORK::9:2.
+add_host()
+{
+	local host=$1-$2 ipv4=10.$3.0 ipv6=fd00:$3::9
+
+	NETNS[$host]=${NETNS[$1]}-$2
+	ip netns add "${NETNS[$host]}"
+	defer ip netns delete "${NETNS[$host]}"
+	on "$1" sysctl -qw net.ipv6.conf.default.accept_dad=0
+	on "$1" ip -batch - <<-END
+	link add $2 up type veth peer name eth0 netns ${NETNS[$host]}
+	address add $ipv4.129/25 dev $2
+	address add $ipv6:1/112 dev $2
+	END
+	on "$host" ip -batch - <<-END
+	link set eth0 up
+	address add $ipv4.130/25 dev eth0
+	address add $ipv6:2/112 dev eth0 nodad
+	route add default via $ipv4.129
+	route add default via $ipv6:1
+	END
+}
+
+# add_hosts SIDE FAR: one on that side's LAN, and a stranger who claims an address of the far network.
+add_hosts()
+{
+	FAR[$1]=$2
+	add_host "$1" lan "${HOST[$1]}"
+	add_host "$1" stranger "$2"
+}
+
+# leaks SIDE: print the ways in which a ping crosses that machine in the clear, given INNER.
+# "sent" and "forwarded" are seen on the wire, and the other two by the ping's receiver.
+leaks()
+{
+	local far=10.${FAR[$1]}.0.1 own=10.${HOST[$1]}.0.1 lan=10.${HOST[$1]}.0.130 counter=IcmpInEchos
+	local way from to address before ways=()
+
+	[[ ${INNER:-4} == 4 ]] ||
+		far=fd00:${FAR[$1]}::1 own=fd00:${HOST[$1]}::1 lan=fd00:${HOST[$1]}::9:2 counter=Icmp6InEchos
+	for way in "sent $1" "forwarded $1-lan"; do
+		read -r way from <<<"$way"
+		capture nsenter --net="/run/netns/${NETNS[$from]}" sh -c "ping -c 1 -W 0.1 $far; true" >&2
+		[[ $(sent "$1" clear | wc -l) == 0 ]] || ways+=("$way")
+	done
+	for way in "received $1 $own" "let-in $1-lan $lan"; do
+		read -r way to address <<<"$way"
+		before=$(snmp "$to" "$counter")
+		on "$1-stranger" ping -c 1 -W 0.1 "$address" >&2 || true
+		[[ $(snmp "$to" "$counter") == "$before" ]] || ways+=("$way")
+	done
+	echo "${ways[*]}"
+}
+
+# assert_closed SIDE WHEN: nothing leaks. As a control, everything does while the unit is stopped.
+assert_closed()
+{
+	local unit=rc6-no-plaintext@10.${FAR[$1]}.0.0-$((FAR[$1] == 3 ? 24 : 16))
+
+	[[ ${INNER:-4} == 4 ]] || unit=rc6-no-plaintext@fd00:${FAR[$1]}::-64
+	assert_no "leaks at the $1 $2" leaks "$1"
+	on "$1" systemctl stop "$unit"
+	assert_prints "leaks at the $1 $2, without the unit" "${ALL_LEAKS[$1]}" leaks "$1"
+	on "$1" systemctl start "$unit"
+}
+
+# start_charon SIDE [SETTING]: with the file that step 1 wrote.
+start_charon()
+{
+	charon_start "$1" "${@:2}" '}' 'include /etc/strongswan.d/vendor-id.conf' 'charon {'
+}
+
+stop_charon()
+{
+	stop_process "${CHARON_PID[$1]}"
+	unset "CHARON_PID[$1]"
+}
+
+kill_charon()
+{
+	kill -KILL "${CHARON_PID[$1]}"
+	wait "${CHARON_PID[$1]}" || true
+}
+
+# follow_steps site|road: all of the numbered steps. charon starts after step 3, as it does at boot.
 follow_steps()
 {
-	local side names=$3
+	local -A example=([left]=site-a [right]=site-b) names=([left]=name=site-b [right]='at site B')
+	local side pool=1
 
+	if [[ $1 == road ]]; then
+		example=([left]=road-warrior [right]=gateway)
+		names=([left]=name=laptop [right]='at the gateway')
+		SOURCE=10.3.0.1 pool=3
+		# A laptop forwards nothing.
+		ALL_LEAKS[left]='sent received'
+	fi
 	ipsec_network
+	on right ip route add default via 192.0.2.1
+	add_hosts left 2
+	add_hosts right "$pool"
 	block vendor-id.conf | bash -ex
 	for side in left right; do
-		cp "$EXAMPLES/$1.conf" "$IPSEC_DIR/$side/swanctl/conf.d"
+		sed "${EDIT:-}" "$EXAMPLES/${example[$side]}.conf" >"$IPSEC_DIR/$side/swanctl/conf.d/tunnel.conf"
 		cp /etc/swanctl/swanctl.conf "$IPSEC_DIR/$side/swanctl"
-		charon_start "$side" '}' 'include /etc/strongswan.d/vendor-id.conf' 'charon {'
-		shift
+		type_in "$side" "${names[$side]}" 'systemctl enable'
+		[[ $1$side == roadleft ]] || type_in "$side" ip_forward
+		assert_closed "$side" "before charon starts"
+		start_charon "$side" "${SETTINGS:-}"
 	done
 
-	# A host on the right's network, which only forwarding can reach.
-	unshare --net sleep 600 &
-	defer stop_process $!
-	wait_until test ! /proc/$!/ns/net -ef /proc/self/ns/net
-	on right ip -batch - <<-END
-	link add lan up type veth peer name lan netns $!
-	address add 10.2.1.1/24 dev lan
-	END
-	nsenter --target $! --net ip -batch - <<-END
-	link set lan up
-	address add 10.2.1.2/24 dev lan
-	route add default via 10.2.1.1
-	END
-
-	type_in left "$names" 'secrets {'
+	type_in left "${names[left]}" 'secrets {'
 	cp "$IPSEC_DIR"/left/swanctl/conf.d/secret* "$IPSEC_DIR/right/swanctl/conf.d"
 	swan right --load-all
-	type_in left "$names" --initiate
+	type_in left "${names[left]}" --initiate
 	assert_listed left CAMELLIA_CBC-256
 	assert_listed left "$(grep -o -m 1 'ESP:RC6[^`]*' "$TOP/docs/ipsec.md")"
 	assert_sas gcm 256
 	check_traffic 1400
-
-	assert_fails ' 0 received' on left ping -c 1 -W 0.5 -I "$SOURCE" 10.2.1.2
-	mkdir -p /etc/sysctl.d
-	type_in right ip_forward
-	capture ping -c 1 -W 20 -I "$SOURCE" 10.2.1.2
+	capture ping -c 1 -W 20 -I "${SOURCE:-10.1.0.1}" 10.2.0.130
 	assert_no_plaintext
+}
+
+# assert_outages_closed SIDE: its tunnel is up at first.
+assert_outages_closed()
+{
+	stop_charon "$1"
+	assert_closed "$1" "after charon has stopped"
+
+	start_charon "$1" 'plugins { rc6 { load = no } }'
+	assert_fails 'config discarded' swan "$1" --load-all
+	assert_closed "$1" "without the plugin"
+	stop_charon "$1"
+
+	start_charon "$1"
+	swan "$1" --load-all
+	echo '}' >"$IPSEC_DIR/$1/swanctl/conf.d/typo.conf"
+	swan "$1" --load-all >"$SCRATCH/said" || true
+	grep 'syntax error' "$SCRATCH/said"
+	assert_closed "$1" "with a syntax error"
+
+	# A charon that is killed leaves its policies behind, so this case has no control.
+	rm "$IPSEC_DIR/$1/swanctl/conf.d/typo.conf"
+	swan "$1" --load-all
+	kill_charon "$1"
+	assert_no "leaks at the $1 after charon was killed" leaks "$1"
+}
+
+# A packet may have to bring the tunnel up first. None may cross in the clear meanwhile.
+is_reachable()
+{
+	local status=0
+
+	capture ping -c 1 -W 0.2 10.2.0.130 || status=$?
+	assert_no_plaintext
+	return "$status"
+}
+
+# restart_peer stop_charon|kill_charon: the left stays closed, and its tunnel comes back.
+restart_peer()
+{
+	"$1" right
+	assert_no "leaks while the peer is away" leaks left
+	# After a real crash, the machine would have restarted without them.
+	on right ip xfrm state flush
+	start_charon right
+	swan right --load-all
+	wait_until is_reachable
+}
+
+site_outages()
+{
+	follow_steps site
+	restart_peer stop_charon
+	assert_outages_closed left
+}
+
+# The trap of a road warrior is for any source address, as the unit's policies are.
+road_warrior_outages()
+{
+	follow_steps road
+	restart_peer stop_charon
+	assert_logged left 'restarting CHILD_SA office'
+	assert_outages_closed left
+	assert_outages_closed right
+}
+
+# peer_crashes site|road: with shorter timers, or charon would take three minutes to notice.
+peer_crashes()
+{
+	EDIT='s/dpd_delay = .*/dpd_delay = 1s/' SETTINGS=$'retransmit_tries = 2\nretransmit_timeout = 0.5' \
+		follow_steps "$1"
+	restart_peer kill_charon
+	assert_logged left 'giving up after 2 retransmits'
+}
+
+takes_tunnel_down()
+{
+	follow_steps road
+	type_in left --terminate
+	assert_prints "leaks once the tunnel is down" "${ALL_LEAKS[left]}" leaks left
+	assert_no "SAs with keys" keyed_sas left
+	type_in left --install
+	wait_until is_reachable
+	stop_charon left
+	assert_closed left "after the tunnel was brought back"
 }
 
 # A secret that also named the gateway would be good for every road warrior's name.
 secret_is_for_one_name()
 {
-	SOURCE=10.3.0.1 follow_steps road-warrior gateway name=laptop
+	follow_steps road
 	swan left --terminate --ike gateway
 	sed -i 's/laptop/other/' "$IPSEC_DIR"/left/swanctl/conf.d/*.conf
 	swan left --load-all
 	assert_fails AUTHENTICATION_FAILED swan left --initiate --child office --timeout "$PATIENCE"
 }
 
-blocks_without_charon()
+# boot_systemd: as the first process of namespaces of its own, with the left's network.
+boot_systemd()
 {
-	start_examples site-a site-b
-	assert_prints "packets in the clear, at first" 3 clear_packets
-	block 'action block' | on left bash -ex
-	assert_prints "packets in the clear" 0 clear_packets
-	charons_load
-	ipsec_initiate
-	check_traffic 1400
-	stop_process "${CHARON_PID[left]}"
-	assert_prints "packets in the clear, once charon has stopped" 0 clear_packets
+	local parent
+
+	nsenter --net="/run/netns/${NETNS[left]}" unshare --pid --cgroup --mount-proc --kill-child sh -ec '
+		mount -t tmpfs none /run
+		mount -t tmpfs none /tmp
+		mount --bind /dev/null /dev/console
+		mount -t cgroup2 none /sys/fs/cgroup
+		container=test exec /lib/systemd/systemd --unit=first-packet.service \
+			systemd.firstboot=off' &
+	parent=$!
+	# unshare ignores SIGTERM while it waits for its child.
+	defer kill -KILL "$parent"
+	wait_until pgrep --parent "$parent" --exact systemd
+	SYSTEMD=(nsenter --target "$(pgrep --parent "$parent")" --all --wd="$TOP")
+	wait_until "${SYSTEMD[@]}" systemctl is-active first-packet.service 2>/dev/null
+}
+
+has_ended()
+{
+	[[ ! -d /proc/$1 ]]
+}
+
+shut_down_systemd()
+{
+	"${SYSTEMD[@]}" systemctl --no-block exit
+	wait_until has_ended "${SYSTEMD[2]}"
+}
+
+# The unit first-packet is ordered as a network manager is, and sends a packet at once.
+real_systemd()
+{
+	local PATH=${PATH#*:}
+
+	[[ -x /lib/systemd/systemd ]] || skip "needs systemd"
+	ipsec_network
+	cat >/etc/systemd/system/first-packet.service <<-END
+	[Unit]
+	DefaultDependencies=no
+	Wants=sysinit.target
+	After=network-pre.target
+	[Service]
+	Type=oneshot
+	RemainAfterExit=yes
+	ExecStart=/usr/local/bin/wire capture wan /first-packet sh -c 'ping -c 1 -W 0.1 10.2.0.1; true'
+	END
+	boot_systemd
+	assert_says '^clear' cat /first-packet
+
+	block vendor-id.conf | bash -ex
+	cp "$EXAMPLES/site-a.conf" /etc/swanctl/conf.d
+	defer rm /etc/swanctl/conf.d/site-a.conf
+	{ block name=site-b; block 'systemctl enable'; } | "${SYSTEMD[@]}" bash -ex
+	"${SYSTEMD[@]}" systemctl enable --now rc6-no-plaintext@fd00:2::-64
+	assert_says '^ok .* blocks plaintext' "${SYSTEMD[@]}" rc6-check strongswan
+	"${SYSTEMD[@]}" systemctl stop rc6-no-plaintext@10.2.0.0-16
+	assert_prints "packets in the clear, with the unit stopped" 3 clear_packets
+	"${SYSTEMD[@]}" systemctl start rc6-no-plaintext@10.2.0.0-16
+	shut_down_systemd
+	assert_prints "packets in the clear, after the shutdown" 0 clear_packets
+
+	on left ip xfrm policy flush
+	boot_systemd
+	assert_no "packets at boot" cat /first-packet
+	SOURCE=fd00:1::1 assert_prints "IPv6 packets in the clear" 0 clear_packets fd00:2::1
+	"${SYSTEMD[@]}" systemctl disable rc6-no-plaintext@10.2.0.0-16
+	assert_says '^WARN .* no unit will after a reboot' "${SYSTEMD[@]}" rc6-check strongswan
 }
 
 by_hand()
@@ -116,23 +342,25 @@ connect_sites()
 	check_traffic 1400
 }
 
-lose_the_plugin()
+# block_plaintext NETWORK: step 3, at the left.
+block_plaintext()
 {
-	stop_process "${CHARON_PID[left]}"
-	charon_start left 'plugins { rc6 { load = no } }'
-	assert_fails 'config discarded' swan left --load-all
+	far=$1 type_in left 'systemctl enable'
 }
 
 both_families()
 {
 	start_examples site-a site-b
+	add_hosts left 2
+	on left sysctl -qw net.ipv6.conf.all.forwarding=1
+	block_plaintext "$(grep -o -m 1 'far=fd[^`]*' "$TOP/docs/ipsec.md" | sed -n '1 s/far=//p')"
 	add_block left/"$SITE_A" remote_ts fd00:1::/64
 	sed -i 's/local_ts/remote_ts/; t; s/remote_ts/local_ts/' "$SCRATCH/settings"
 	sed -i "/remote_ts/r $SCRATCH/settings" "$IPSEC_DIR/right/$SITE_B"
 	connect_sites
 	INNER=6 check_traffic 1400
-	lose_the_plugin
-	SOURCE=fd00:1::1 assert_prints "IPv6 packets in the clear" 0 clear_packets fd00:2::1
+	stop_charon left
+	INNER=6 assert_closed left "for IPv6"
 }
 
 # The right sees the left as 192.0.2.9.
@@ -154,12 +382,19 @@ xfrm_interface()
 {
 	start_examples site-a site-b
 	add_block left/"$SITE_A" esp_proposals if_id_in
-	sed -i '/^    site-b-guard {/,/^    }/d' "$IPSEC_DIR/left/$SITE_A"
+	block_plaintext 10.2.0.0-16
 	type_in left 'type xfrm'
 	connect_sites
 	assert_says '"rx":."bytes":[0-9]+,"packets":1,' on left ip -s -json link show ipsec0
-	lose_the_plugin
-	assert_prints "packets in the clear" 0 clear_packets
+	add_hosts left 2
+	type_in left ip_forward
+	capture nsenter --net="/run/netns/${NETNS[left-lan]}" ping -c 1 -W 20 10.2.0.1
+	assert_no_plaintext
+	stop_charon left
+	assert_no "leaks without charon" leaks left
+	on left ip link delete ipsec0
+	on left ip route add 10.2.0.0/16 via 192.0.2.2
+	assert_closed left "without the interface"
 }
 
 rekeying()
@@ -237,14 +472,19 @@ esp_start "$@"
 require_guest
 require_strongswan
 xfrm_learn_rc6
+mkdir -p /etc/sysctl.d /etc/systemd/system
 
-run_test "site to site" with SOURCE=10.1.0.1 follow_steps site-a site-b name=site-b
-run_test "road warrior, whose secret is good for no other" secret_is_for_one_name
-run_test "a policy that blocks while charon is not there" blocks_without_charon
+run_test "steps: a site is closed in every outage" site_outages
+run_test "steps: a road warrior and its gateway are closed in every outage" road_warrior_outages
+run_test "steps: a site reconnects after its peer crashed" peer_crashes site
+run_test "steps: a road warrior reconnects after its gateway crashed" peer_crashes road
+run_test "steps: a road warrior takes its tunnel down" takes_tunnel_down
+run_test "steps: a road warrior's secret is good for no other" secret_is_for_one_name
+run_test "systemd: the block is there before the first packet" real_systemd
 run_test "ip xfrm" by_hand
 run_test "IPv4 and IPv6 in one tunnel" both_families
 run_test "behind a NAT" behind_a_nat
-run_test "an XFRM interface, which is its own guard" xfrm_interface
+run_test "an XFRM interface" xfrm_interface
 run_test "rekeying" rekeying
 run_test "AF_ALG" af_alg
 run_test "cores: per-CPU SAs" per_cpu_sas

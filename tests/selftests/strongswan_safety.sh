@@ -7,7 +7,6 @@
 
 . "$(dirname "$0")/lib/charon.sh"
 
-NO_INTEGRITY="WARNING: child 'net' has RC6 with no integrity algorithm"
 STARTER=/usr/lib/ipsec/starter
 
 # The test follows the hint, whatever it says.
@@ -28,17 +27,20 @@ hints()
 		reconnect "$keyword"
 		assert_says 'ESP:RC6_(GCM|C.*/HMAC)' swan left --list-sas
 	done
-	assert_not_logged left WARNING
 }
 
-# no_integrity KEYWORD KERNEL_NAME
+# no_integrity KEYWORD: the SA is refused, the trap stays, and the log's advice works.
 no_integrity()
 {
-	ipsec_tunnel "$1"
-	assert_logged left "$NO_INTEGRITY"
-	assert_logged right "$NO_INTEGRITY"
-	assert_equal "SAs" 2 "$(keyed_sas left | grep -cF "enc $2 ")"
-	capture_pings 100
+	local advice="write $1-sha256 or ${1%ctr}gcm16"
+
+	CHILD='start_action = trap' ipsec_prepare "$1"
+	assert_fails NO_PROP ipsec_initiate
+	assert_logged right "refusing RC6 with no integrity algorithm; at both ends $advice"
+	assert_no_sas
+	assert_prints "packets in the clear" 0 clear_packets
+	reconnect "$1-sha256"
+	check_traffic 1400
 }
 
 gcm_with_integrity_at_both_ends()
@@ -70,28 +72,6 @@ gcm_passed_over()
 	assert_no "SAs with keys" keyed_sas "$1"
 	reconnect "rc6_256gcm16-$2"
 	assert_sas gcm 256
-}
-
-# fails_closed EXAMPLE FROM TO LOAD PROPOSAL: LOAD says whether charon has the plugin.
-fails_closed()
-{
-	local SOURCE=$2 conf
-
-	start_examples "$1" "$1" "plugins { rc6 { load = $4 } }"
-	on left ip address replace "$2/32" dev lo
-	on left ip address delete "$3/32" dev lo 2>/dev/null || true
-	on left ip route replace "$3" via 192.0.2.2
-	# The right would not answer ARP from one of its own addresses.
-	on left ip neighbour replace 192.0.2.2 lladdr 02:00:00:00:00:02 dev wan
-	conf=$IPSEC_DIR/left/swanctl/conf.d/$1.conf
-	sed -i "s/= rc6_256gcm16/= $5/" "$conf"
-	assert_fails 'config discarded' swan left --load-all
-	assert_prints "packets in the clear" 0 clear_packets "$3"
-
-	# This shows that the guard is what stops them, and that the capture would see them.
-	sed -i 's/start_action = trap//' "$conf"
-	assert_fails 'config discarded' swan left --load-all
-	assert_prints "packets in the clear, without the guard" 3 clear_packets "$3"
 }
 
 # It must be refused in the same words after RC6-GCM has borrowed its ID. The daemon
@@ -167,11 +147,6 @@ start_ipsec_conf()
 		  rightsubnet=10.$there.0.0/16
 		  esp=$1
 		  auto=add
-		conn guard
-		  leftsubnet=10.$here.0.0/16
-		  rightsubnet=10.$there.0.0/16
-		  type=drop
-		  auto=route
 		END
 		echo 'include conf.d/*.conf' >"$IPSEC_DIR/$side/swanctl/swanctl.conf"
 		write_secret "$side"
@@ -199,7 +174,6 @@ ipsec_conf_without_vendor_id()
 	start_ipsec_conf 'rc6_256ctr-sha256!'
 	assert_logged left NO_PROPOSAL_CHOSEN
 	assert_no_sas
-	assert_prints "packets in the clear" 0 clear_packets
 }
 
 ikev1()
@@ -218,8 +192,8 @@ require_strongswan
 xfrm_learn_rc6 || skip_all "needs rc6_xfrm or a patched kernel"
 
 run_test "a wrong keyword gets a hint of safe proposals" hints
-run_test "no integrity: ctr connects, with a warning" no_integrity rc6_256ctr "${XFRM_NAME[ctr]}"
-run_test "no integrity: cbc connects, with a warning" no_integrity rc6_256 "${XFRM_NAME[cbc]}"
+run_test "no integrity: ctr is refused" no_integrity rc6_256ctr
+run_test "no integrity: cbc is refused" no_integrity rc6_128
 run_test "GCM with an HMAC at both ends is refused" gcm_with_integrity_at_both_ends
 run_test "GCM with an HMAC at the initiator is refused" gcm_with_integrity left
 run_test "GCM with an HMAC at the responder is refused" gcm_with_integrity right
@@ -230,14 +204,6 @@ for side in left right; do
 done
 run_test "GCM passed over: AES-CBC is refused" gcm_passed_over right aes256 AES_CBC
 run_test "GCM passed over: RC6-CTR is refused" gcm_passed_over left rc6_256ctr RC6_CTR
-for example in 'site-a 10.1.0.1 10.2.0.1' 'site-b 10.2.0.1 10.1.0.1' 'gateway 10.2.0.1 10.3.0.1'; do
-	# shellcheck disable=SC2086
-	run_test "fails closed: ${example%% *} without the plugin" \
-		fails_closed $example no rc6_256gcm16
-done
-for proposal in rc6_256gcm8 rc6_256gcm16-aes256gcm16; do
-	run_test "fails closed: $proposal" fails_closed site-a 10.1.0.1 10.2.0.1 yes $proposal
-done
 run_test "Camellia-CCM is refused, as without the plugin" camellia_ccm
 for value in yes crypto packet; do
 	run_test "hw_offload = $value is refused" offload_is_refused $value

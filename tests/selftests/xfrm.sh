@@ -7,6 +7,8 @@
 
 . "$(dirname "$0")/lib/esp.sh"
 
+REFUSAL='Invalid argument|unable to initialize'
+
 # algorithms cbc|ctr|gcm|aes KEY_BYTES: the words for "ip xfrm state add".
 algorithms()
 {
@@ -79,21 +81,41 @@ add_lone_sa()
 		$(algorithms "$@")
 }
 
-key_limits()
+# Our GCM drivers check the key's size. The kernel's template, which other CPUs get, does not.
+checks_key_size()
 {
-	local salt=${SALT_BYTES[$1]} refusal='Invalid argument|unable to initialize'
-
-	assert_fails "$refusal" add_lone_sa "$1" $((15 + salt))
-	add_lone_sa "$1" $((16 + salt))
-	add_lone_sa "$1" $((255 + salt))
-	assert_fails "$refusal" add_lone_sa "$1" $((256 + salt))
+	[[ $1 == gcm ]] && has_native_gcm "$(expected_backend)"
 }
 
-# The trap that docs/ipsec.md warns of. It also shows that decryption can fail.
+key_limits()
+{
+	local salt=${SALT_BYTES[$1]} bytes
+
+	assert_fails "$REFUSAL" add_lone_sa "$1" $((15 + salt))
+	add_lone_sa "$1" $((16 + salt))
+	assert_fails "$REFUSAL" add_lone_sa "$1" $((256 + salt))
+	if ! checks_key_size "$1"; then
+		add_lone_sa "$1" $((255 + salt))
+		return
+	fi
+	for bytes in 21 24 35 37 44 259; do
+		assert_fails "$REFUSAL" add_lone_sa gcm "$bytes"
+	done
+	# Without 0x, ip takes each of the 72 digits for a byte.
+	assert_fails "$REFUSAL" unshare --net ip xfrm state add src 192.0.2.1 dst 192.0.2.2 \
+		proto esp spi 256 aead "${XFRM_NAME[gcm]}" "$(random_hex 36)" 128
+}
+
+# A key of 32 bytes is refused, or else is RC6-224 and a salt. This also shows that the
+# decryption of captured packets can fail.
 forgotten_salt()
 {
 	local spi protocol key hmac
 
+	if checks_key_size "$1"; then
+		assert_fails "$REFUSAL" add_lone_sa "$1" 32
+		return
+	fi
 	ipsec_network
 	add_sas "$1" 32
 	assert_sas "$1" 224

@@ -1,162 +1,107 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 #
-# Part of the topic "strongswan" of rc6-check. Without the plugin, strongSwan discards a
-# connection that names RC6, with its traps. Only a drop policy in another connection
-# then keeps the traffic off the wire. A child here is "connections.NAME.children.NAME".
+# Part of the topic "strongswan" of rc6-check: does the kernel drop a network's plaintext,
+# with the policies that rc6-no-plaintext@.service sets?
 
-ANY_ADDRESS=0.0.0.0/0,::/0
-
-# selectors CHILD local|remote: its addresses, between commas. Fails if only charon knows.
-selectors()
+# address_bits ADDRESS: print 4 or 6 for its family, and then its binary digits.
+address_bits()
 {
-	local connection=${1%.children.*} list pools pool dynamic=''
+	local bits=4 width=8 base=10 groups group bit value zeros=:
 
-	list=${conf[$1.$2_ts]:-dynamic}
-	pools=${conf[$connection.pools]:-}
-	if [[ $2 == remote && -n $pools ]]; then
-		for pool in ${pools//,/ }; do
-			dynamic+=${dynamic:+,}${conf[pools.$pool.addrs]:-unknown}
+	if [[ $1 =~ ^[0-9]{1,3}(\.[0-9]{1,3}){3}$ ]]; then
+		IFS=. read -ra groups <<<"$1"
+	elif [[ $1 =~ ^[0-9a-fA-F]{0,4}(:[0-9a-fA-F]{0,4}){2,7}$ ]]; then
+		bits=6 width=16 base=16
+		read -ra groups <<<"${1//:/ }"
+		for ((group = ${#groups[@]}; group < 8; group++)); do
+			zeros+=0:
 		done
+		group=${1/::/$zeros}
+		read -ra groups <<<"${group//:/ }"
 	else
-		dynamic=${conf[$connection.$2_addrs]:-%any}
-		[[ $2 == remote || ( -z ${conf[$connection.vips]:-} && $dynamic != %any* ) ]] ||
-			dynamic=$ANY_ADDRESS
+		return 1
 	fi
-	[[ $list != *dynamic\[* ]] || return
-	list=${list//dynamic/$dynamic}
-	list=${list//[[:space:]]/}
-	[[ ,$list =~ ^(,[0-9a-fA-F]*[.:][0-9a-fA-F.:/-]*(\[[[:alnum:]/-]*\])?)+$ ]] && echo "$list"
-}
-
-# covers LIST LIST: does the first have each item of the second, or all of its family?
-covers()
-{
-	local list=,${1// /}, items item everything
-
-	IFS=, read -ra items <<<"$2"
-	for item in "${items[@]}"; do
-		[[ $item == *:* ]] && everything=::/0 || everything=0.0.0.0/0
-		[[ $list == *,"$item",* || $list == *,$everything,* ]] || return
+	for group in "${groups[@]}"; do
+		for ((value = $base#$group, bit = width - 1; bit >= 0; bit--)); do
+			bits+=$((value >> bit & 1))
+		done
 	done
+	echo "$bits"
 }
 
-# A mark, an interface or a label makes a policy apply to some of its traffic only.
-is_narrowed()
+# network_bits ADDRESS|ADDRESS/LENGTH|FIRST-LAST: the bits that all its addresses start with.
+network_bits()
 {
-	local key
+	local first last
 
-	for key in "$1".{if_id_out,mark_out,interface,label} "${1%.children.*}.if_id_out"; do
-		[[ -z ${conf[$key]:-} ]] || return 0
+	first=$(address_bits "${1%%[/-]*}") || return
+	if [[ $1 =~ /([0-9]{1,3})$ ]]; then
+		first=${first:0:10#${BASH_REMATCH[1]} + 1}
+	else
+		last=$(address_bits "${1#*-}") || return
+		while [[ $last != "$first"* ]]; do
+			first=${first%?}
+		done
+	fi
+	[[ -n $first ]] && echo "$first"
+}
+
+# is_within BITS: does one of the networks on the standard input contain that network?
+is_within()
+{
+	local network bits
+
+	while read -r network; do
+		bits=$(network_bits "$network") && [[ $1 == "$bits"* ]] && return
 	done
 	return 1
 }
 
-# guard_of LOCAL REMOTE: print "CONNECTION/CHILD" of a drop policy for those addresses.
-guard_of()
+# blocked_networks in|out|fwd: those whose every packet a lasting policy drops. A policy lasts
+# if its other side is 0.0.0.1/0 or ::1/0, which charon never writes and so never deletes.
+# Any further word, such as a port or a mark, would limit the policy to some packets.
+blocked_networks()
 {
-	local child name
+	local any='(0\.0\.0\.1|::1)/0' ends network
 
-	for child in "${children[@]}"; do
-		name=${child#connections.}
-		if [[ ${conf[$child.mode]:-} == drop && ${conf[$child.start_action]:-} == trap &&
-		      -z ${needs_plugin[${child%.children.*}]:-} ]] && ! is_narrowed "$child" &&
-		   covers "${conf[$child.local_ts]:-}" "$1" &&
-		   covers "${conf[$child.remote_ts]:-}" "$2"; then
-			echo "${name/.children.//}"
-			return
-		fi
+	ends="src ([^ ]+) dst $any" network='\1'
+	[[ $1 != out ]] || ends="src $any dst ([^ ]+)" network='\2'
+	can_list_xfrm || return
+	ip -oneline xfrm policy list | sed -nE "s/[[:space:]\\\\]+/ /g
+		s,^$ends dir $1 action block priority [0-9]+ (ptype main )?\$,$network,p"
+}
+
+is_blocked()
+{
+	local direction
+
+	for direction in in out fwd; do
+		blocked_networks $direction | is_within "$1" || return
 	done
-	return 1
 }
 
-# is_installed GUARD LOCAL REMOTE POLICIES: the files may have changed since charon read them.
-is_installed()
+networks_blocked_at_boot()
 {
-	# swanctl spells ports and single addresses in a way of its own.
-	local plain='s/\[[^]]*\]//g; s,(\.[0-9]+)/32|/128,\1,g' lists
-
-	mapfile -t lists < <(grep -xF -A 2 -- "$1, DROP" <<<"$4" | sed -E "1d; s/^ *[a-z]+: *//; s/ /,/g; $plain")
-	covers "${lists[0]:-}" "$(sed -E "$plain" <<<"$2")" && covers "${lists[1]:-}" "$(sed -E "$plain" <<<"$3")"
+	systemctl show --property=Wants sysinit.target | grep -oE 'rc6-no-plaintext@[^ ]+\.service' |
+		sed -E 's/.*@//; s/\.service$//; s,-,/,'
 }
 
-# may_be_narrower GUARD POLICIES: is_installed ignores ports, and swanctl shows no marks.
-may_be_narrower()
-{
-	local blocks
-
-	grep -xF -A 2 -- "$1, DROP" <<<"$2" | grep -qF '[' ||
-		! blocks=$(ip xfrm policy list action block 2>/dev/null) ||
-		grep -qwE 'mark|if_id|dev' <<<"$blocks"
-}
-
-# how_to_guard NAME LOCAL REMOTE
-how_to_guard()
-{
-	printf '%s' "run: printf '%s\\n' ''"
-	printf " '%s'" 'connections {' "    $1 {" '        remote_addrs = 127.0.0.1' \
-		'        children {' "            $1 {" \
-		"                "{"local_ts = $2","remote_ts = $3",'mode = drop'} \
-		"                "{'priority = 2000000','start_action = trap'} \
-		'            }' '        }' '    }' '}'
-	printf ' >>%q && swanctl --load-conns' "$file"
-}
-
-check_child()
-{
-	local name=${1#connections.} from to guard installed leak
-
-	name=${name/.children.//}
-	if is_narrowed "$1" || ! from=$(selectors "$1" local) || ! to=$(selectors "$1" remote); then
-		report note "cannot tell what keeps the traffic of $name off the wire if it fails to load"
-	elif ! guard=$(guard_of "$from" "$to"); then
-		leak="if $name fails to load, no drop policy for $from to $to keeps it off the wire"
-		if [[ ,$to, == */0,* ]]; then
-			report WARN "$leak" "one would stop all traffic outside the tunnel; see ipsec.md"
-		else
-			report WARN "$leak" "$(how_to_guard "${name//[^[:alnum:]]/-}-guard" "$from" "$to")"
-		fi
-	elif ! installed=$(ask_swanctl --list-pols --drop); then
-		report note "$name has the drop policy $guard, which holds only while charon runs"
-	elif ! is_installed "$guard" "$from" "$to" "$installed"; then
-		report WARN "charon has not installed the drop policy $guard for $from to $to" "run: swanctl --load-conns"
-	elif may_be_narrower "$guard" "$installed"; then
-		report note "cannot tell whether the ports or marks of the installed $guard cover $name" \
-			"if its file has changed, run: swanctl --load-conns"
-	else
-		report ok "$name is guarded by the drop policy $guard"
-	fi
-}
-
+# check_drop_policies CHILD NETWORK VERDICT: the verdict is for a network that is not blocked.
 check_drop_policies()
 {
-	local file answer key value child children=()
-	local -A conf=() needs_plugin=()
+	local bits remedy="see \"Block plaintext\" in ipsec.md, for a network that contains $2"
 
-	if grep -rqsE '^[^#]*\brc6_[0-9]' /{usr/local/etc,etc,etc/strongswan}/ipsec.conf; then
-		report note "cannot tell whether the RC6 connections of ipsec.conf have a drop policy" \
-			"each needs a second conn with the same subnets, type=drop and auto=route"
+	[[ $2 == *-* || $2 == */0 ]] ||
+		remedy="with the unit that ipsec.md installs, run: systemctl enable --now rc6-no-plaintext@${2/\//-}"
+	if ! bits=$(network_bits "$2"); then
+		report WARN "cannot tell which addresses $1 reaches, so not whether their plaintext is blocked" \
+			"see \"Block plaintext\" in ipsec.md"
+	elif ! is_blocked "$bits"; then
+		report "$3" "whenever $1 is down, packets to and from $2 can travel in the clear" "$remedy"
+	elif [[ -d /run/systemd/system ]] && ! networks_blocked_at_boot | is_within "$bits"; then
+		report WARN "the kernel blocks plaintext for $2, but no unit will after a reboot" "$remedy"
+	else
+		report ok "the kernel blocks plaintext to and from $2, which $1 reaches"
 	fi
-	for file in /{etc,etc/strongswan,usr/local/etc}/swanctl/swanctl.conf ''; do
-		[[ ! -f $file ]] || break
-	done
-	[[ -n $file ]] || return
-	if ! answer=$(charon_settings "$file" 2>/dev/null); then
-		! has_plugin || report "$(ipsec_verdict)" "cannot read $file, so no drop policy can be seen" \
-			"to see whether swanctl can, run: swanctl --load-conns"
-		return
-	fi
-	while IFS='=' read -r key value; do
-		[[ -n $key ]] || continue
-		conf[$key]=$value
-		[[ $key != *proposals || ${value,,} != *rc6* ]] || {
-			key=${key%.*}
-			needs_plugin[${key%.children.*}]=yes
-		}
-	done <<<"$answer"
-	mapfile -t children < <(grep -oE '^connections\.[^.=]+\.children\.[^.=]+' <<<"$answer" | uniq)
-	for child in "${children[@]}"; do
-		[[ -z ${needs_plugin[${child%.children.*}]:-} || ${conf[$child.mode]:-} == @(drop|pass) ]] ||
-			check_child "$child"
-	done
 }

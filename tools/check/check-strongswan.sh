@@ -19,12 +19,22 @@ has_plugin()
 	[[ -f $(plugin_folder)/libstrongswan-rc6.so ]]
 }
 
+# files_name_rc6 NAME...: does one of these files or folders of strongSwan have an RC6 keyword?
+files_name_rc6()
+{
+	local name
+
+	for name; do
+		! grep -D skip -RqsiE '^[^#]*\brc6_[0-9]' /{usr/local/etc,etc,etc/strongswan}/"$name" || return 0
+	done
+	return 1
+}
+
 # Print the verdict for a flaw in the IPsec set-up. The plugin is installed even where nobody
 # wants a tunnel, so it is FAIL only if a connection names RC6 or the user asked for the topic.
 ipsec_verdict()
 {
-	if ((by_name)) || grep -rqsE '^[^#]*\brc6_[0-9]' \
-		/{usr/local/etc,etc,etc/strongswan}/{swanctl,ipsec.conf,ipsec.d}; then
+	if ((by_name)) || files_name_rc6 swanctl ipsec.conf ipsec.d; then
 		echo FAIL
 	else
 		echo note
@@ -156,20 +166,133 @@ check_charon()
 	fi
 }
 
+# check_child NAME ESP_PROPOSALS REMOTE_NETWORKS VERDICT: both lists have commas. The verdict
+# is for a network whose plaintext is not blocked.
+check_child()
+{
+	local items item verdict
+
+	IFS=', ' read -ra items <<<"${2//!/}"
+	for item in "${items[@]}"; do
+		[[ -$item- =~ -rc6_[0-9]+(ctr)?- ]] || continue
+		[[ -$item == *-@(sha|md5|aesxcbc|aescmac|camelliaxcbc)* ]] ||
+			report FAIL "$1 proposes $item, which has no integrity algorithm" \
+				"at both ends, write $item-sha256"
+	done
+	IFS=', ' read -ra items <<<"$3"
+	for item in "${items[@]}"; do
+		# With a protocol or a port, the rest of that network may be meant to travel in the clear.
+		[[ $item == *\[* ]] && verdict=WARN || verdict=$4
+		check_drop_policies "$1" "${item%%\[*}" "$verdict"
+	done
+}
+
+# check_swanctl_child connections.NAME.children.NAME, given the files' settings in $conf.
+check_swanctl_child()
+{
+	local connection=${1%.children.*} name=${1#connections.} verdict=FAIL
+	local networks=${conf[$1.remote_ts]:-dynamic} dynamic='' pools pool
+
+	IFS=', ' read -ra pools <<<"${conf[$connection.pools]:-}"
+	for pool in "${pools[@]}"; do
+		dynamic+=${dynamic:+,}${conf[pools.$pool.addrs]:-unknown}
+	done
+	networks=${networks//dynamic/${dynamic:-${conf[$connection.remote_addrs]:-unknown}}}
+
+	# A road warrior's user lifts the block to take the tunnel down.
+	[[ -z ${conf[$connection.vips]:-} ]] || verdict=WARN
+	# Such a child names all addresses, and carries only what routes or marks send to it.
+	[[ $networks != */0* ||
+	   -z ${conf[$1.if_id_out]:-}${conf[$connection.if_id_out]:-}${conf[$1.mark_out]:-} ]] ||
+		verdict=WARN
+	check_child "${name/.children.//}" "${conf[$1.esp_proposals]:-}" "$networks" $verdict
+}
+
+# This reads the files, because charon may be stopped or may have discarded a connection.
+# Without the plugin, it discards all children of a connection that names RC6 anywhere.
+check_swanctl_conf()
+{
+	local file answer key value children child
+	local -A conf=() has_rc6=()
+
+	for file in /{etc,etc/strongswan,usr/local/etc}/swanctl/swanctl.conf ''; do
+		[[ ! -f $file ]] || break
+	done
+	[[ -n $file ]] || return
+	if ! answer=$(charon_settings "$file" 2>/dev/null); then
+		report "$(ipsec_verdict)" "cannot read $file, so its connections are not checked" \
+			"to see whether swanctl can, run: swanctl --load-conns"
+		return
+	fi
+	while IFS='=' read -r key value; do
+		[[ -n $key ]] || continue
+		conf[$key]=$value
+		[[ $key == *proposals && ${value,,} == *rc6* ]] || continue
+		key=${key%.*}
+		has_rc6[${key%.children.*}]=yes
+	done <<<"$answer"
+	mapfile -t children < <(grep -oE '^connections\.[^.=]+\.children\.[^.=]+\.' <<<"$answer" | uniq)
+	for child in "${children[@]%.}"; do
+		[[ -z ${has_rc6[${child%.children.*}]:-} || ${conf[$child.mode]:-} == @(drop|pass) ]] ||
+			check_swanctl_child "$child"
+	done
+}
+
+# check_starter_conn NAME, given its settings in $conf.
+check_starter_conn()
+{
+	local here=left there=right verdict=FAIL networks
+
+	[[ ${conf[esp]:-}${conf[ike]:-} == *rc6* && ${conf[auto]:-ignore} != ignore &&
+	   ${conf[type]:-} != @(drop|reject|pass*) ]] || return
+	# As for charon, "right" is this end if it is one of this machine's addresses.
+	! ip -oneline address | grep -qF " ${conf[right]:-none}/" || here=right there=left
+	[[ -z ${conf[${here}sourceip]:-} ]] || verdict=WARN
+	networks=${conf[${there}subnet]:-${conf[${there}sourceip]:-${conf[$there]:-unknown}}}
+	check_child "$1" "${conf[esp]:-}" "$networks" $verdict
+}
+
+# The starter prints each conn with all that it inherits, as "  KEY=VALUE".
+check_ipsec_conf()
+{
+	local starter answer line name=''
+	local -A conf=()
+
+	files_name_rc6 ipsec.conf ipsec.d || return
+	for starter in /usr/{local/,}lib{,exec}/{ipsec,strongswan}/starter ''; do
+		[[ ! -x $starter ]] || break
+	done
+	# Without the starter, nothing reads that file.
+	[[ -n $starter ]] || return
+	if ! answer=$(timeout -s KILL 10 "$starter" --conftest --debug-more 2>&1); then
+		report FAIL "cannot read ipsec.conf, so its connections are not checked"
+		return
+	fi
+	while IFS= read -r line; do
+		if [[ $line =~ ^\ \ ([a-z]+)=(.*) ]]; then
+			conf[${BASH_REMATCH[1]}]=${BASH_REMATCH[2]}
+		elif [[ $line == @(Loading *|config OK) ]]; then
+			check_starter_conn "$name"
+			name=${line#Loading } conf=()
+		fi
+	done <<<"$answer"
+}
+
 check_strongswan()
 {
-	local daemon
+	local daemon verdict=note
 
 	if ! plugin_folder >/dev/null; then
 		report note "strongSwan is not installed"
-		return
 	elif ! has_plugin; then
-		report note "strongSwan has no rc6 plugin" \
+		! files_name_rc6 swanctl ipsec.conf ipsec.d || verdict=FAIL
+		report $verdict "strongSwan has no rc6 plugin, so no connection is checked" \
 			"install strongswan-plugin-rc6, or repeat 'make install'"
 	else
 		for daemon in $(charons); do
 			check_charon "$daemon"
 		done
+		check_swanctl_conf
+		check_ipsec_conf
 	fi
-	check_drop_policies
 }

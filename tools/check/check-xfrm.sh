@@ -8,12 +8,18 @@ xfrm_loads_at_boot()
 	grep -qsE '^\s*rc6[-_]xfrm\s*$' /etc/modules /{etc,usr/local/lib,usr/lib}/modules-load.d/*.conf
 }
 
+# Asking xfrm anything would load xfrm_user. Until that is loaded, nothing has set up IPsec.
+can_list_xfrm()
+{
+	is_loaded xfrm_user || is_built_in xfrm_user
+}
+
 # Print yes or no: does xfrm find RC6? Print nothing if asking could load a module,
 # as it would xfrm_user, and rc6 on a patched kernel. The SA's selector is of the
 # wrong family, which xfrm refuses after the look-up and before it loads ESP.
 ask_xfrm()
 {
-	is_loaded xfrm_user || is_built_in xfrm_user || return
+	can_list_xfrm || return
 	is_loaded rc6 || is_built_in rc6 || ! is_built_in xfrm_algo || return
 	case $(LC_ALL=C unshare --net ip xfrm state add src 192.0.2.1 dst 192.0.2.2 proto esp \
 	       spi 256 mode transport enc 'cbc(rc6)' 0x00 sel src ::1 dst ::1 2>&1) in
@@ -28,10 +34,40 @@ ftrace_stops_kprobes()
 	holds /proc/sys/kernel/ftrace_enabled 0 && grep -qsw kprobe_ftrace_handler /proc/kallsyms
 }
 
+# Print a line for each RC6 SA: its SPI, destination, cipher and key's bytes, and whether it
+# has an integrity algorithm. The keys themselves go no further than awk.
+rc6_states()
+{
+	ip xfrm state list | awk '
+	function finish() { if (cipher) print spi, to, cipher, bytes, integrity; cipher = "" }
+	$1 == "src"				{ finish(); to = $4; integrity = "no" }
+	$1 == "proto"				{ spi = $4 }
+	$1 ~ /^auth/ && $2 != "digest_null"	{ integrity = "yes" }
+	$2 ~ /\(rc6\)/				{ cipher = $2; bytes = length($3) / 2 - 1 }
+	END					{ finish() }'
+}
+
+check_states()
+{
+	local spi to cipher bytes integrity
+
+	can_list_xfrm && have ip || return
+	while read -r spi to cipher bytes integrity; do
+		if [[ $cipher != rfc4106* && $integrity == no ]]; then
+			report FAIL "the SA $spi to $to has $cipher with no integrity algorithm" \
+				"anyone can alter its packets; replace it with one that has auth-trunc, or with GCM"
+		elif [[ $cipher == rfc4106* && $bytes != @(20|28|36) ]]; then
+			report FAIL "the SA $spi to $to has a GCM key of $bytes bytes, not 20, 28 or 36" \
+				"replace it; write the key with 0x, and end it with 4 bytes of salt"
+		fi
+	done < <(rc6_states)
+}
+
 check_xfrm()
 {
 	local verdict=note remedy='run: modprobe rc6_xfrm' finds_rc6 why module
 
+	check_states
 	! has_plugin || verdict=$(ipsec_verdict)
 	for module in xfrm_user esp4 seqiv; do
 		can_load "$running" "$module" "$verdict" ", and IPsec needs it" || return
