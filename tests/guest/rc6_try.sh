@@ -45,7 +45,7 @@ works()
 	grep -E '^ok +module +rc6 is loaded' "$SCRATCH/said"
 	grep -E "^ok +dm-crypt +a sector went through dm-crypt and xts-rc6-$backend," "$SCRATCH/said"
 	grep -E "^ok +xfrm +packets went through ESP and $gcm" "$SCRATCH/said"
-	assert_no "doubts" awk '/next boot will load/' "$SCRATCH/said"
+	assert_no "doubts" awk '/is not the installed one/' "$SCRATCH/said"
 	assert_prints "what is left" "$before" leftovers
 }
 
@@ -93,19 +93,6 @@ cannot_try()
 	grep -E '^note +dm-crypt +could not try to send a sector.*/gone' "$SCRATCH/said"
 }
 
-# As after an upgrade, the file has a build ID that the loaded module lacks.
-other_module_on_disk()
-{
-	local file
-
-	modprobe rc6
-	file=$(modinfo -n rc6)
-	perl -0777 -pe 's/(\x14\0\0\0\x03\0\0\0GNU\0).{4}/$1zzzz/s' "$file" >"$SCRATCH/rc6.ko"
-	mount --bind "$SCRATCH/rc6.ko" "$file"
-	defer umount "$file"
-	assert_says '^note +module .* is not the one that the next boot will load' rc6-check --try module
-}
-
 ktap_start "$@"
 require_guest
 run_test "stock, dm-crypt needs a module that is switched off" blocked dm-crypt \
@@ -119,5 +106,4 @@ run_test "any, a sector and a packet go through, and nothing is left" works
 run_test "slow, wrong answers fail" wrong_answers
 run_test "slow, an interrupted trial leaves nothing" interrupted
 run_test "slow, a trial that cannot be made is no success" cannot_try
-run_test "slow, the loaded module is not the installed one" other_module_on_disk
 ktap_finish

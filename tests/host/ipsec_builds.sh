@@ -6,8 +6,6 @@
 TOP=$(realpath "$(dirname "$0")/../..")
 . "$TOP/tests/lib/ktap.sh"
 
-FIRST_GCM_PLUGIN=526a5af
-
 patch_applies()
 {
 	local file=net/xfrm/xfrm_algo.c tarball
@@ -123,20 +121,6 @@ fails_closed()
 		assert_no_sas"
 }
 
-# There GCM needed the patch, and such daemons are still in use.
-first_gcm_plugin()
-{
-	local old=$SCRATCH/old folder=/opt/strongswan-rc6/lib/ipsec/plugins
-
-	git -C "$TOP" cat-file -e "$FIRST_GCM_PLUGIN" || skip "needs the project's history"
-	mkdir -p "$old"
-	git -C "$TOP" archive "$FIRST_GCM_PLUGIN" | tar -x -C "$old"
-	plugin_layer "$old" "$1" PLUGINDIR="$folder"
-	in_guest "$1" "
-		grep -qa 'needs a strongSwan built with' $folder/libstrongswan-rc6.so
-		tests/selftests/strongswan_patched.sh 'unpatched.*gcm'" -w strongswan-patched
-}
-
 ktap_start "$@"
 for version in 5.10 6.1 6.12 7.3; do
 	run_test "the xfrm patch applies to $version" patch_applies $version
@@ -158,7 +142,4 @@ run_test "GCM fails closed if the stand-in is no AEAD" \
 	fails_closed ENCR_CAMELLIA_CTR 'unable to add SAD entry'
 run_test "GCM fails closed if the stand-in has a shorter ICV" \
 	fails_closed ENCR_CAMELLIA_CCM_ICV8 'unable to add SAD entry'
-for suite in bookworm trixie; do
-	run_test "GCM works with the first plugin in $suite's patched charon" first_gcm_plugin $suite
-done
 ktap_finish

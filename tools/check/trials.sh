@@ -119,22 +119,12 @@ attempt()
 	trap - HUP INT TERM
 }
 
-# The kernel itself says whether the module in memory is the one on disk, by its build ID.
-check_loaded_is_installed()
-{
-	local note=/sys/module/rc6/notes/.note.gnu.build-id hex=(od -An -v -tx1)
-
-	[[ ! -r $note || $(module_bytes rc6 | "${hex[@]}" | tr -d '\n') == *"$("${hex[@]}" "$note" | tr -d '\n')"* ]] ||
-		report note "the rc6 that is loaded, and tried here, is not the one that the next boot will load"
-}
-
 try_topic()
 {
 	local loading=(fips signature module)
 
 	case $topic in
-	module)		attempt try_loading 'load rc6' FAIL "${loading[@]}"
-			check_loaded_is_installed ;;
+	module)		attempt try_loading 'load rc6' FAIL "${loading[@]}" ;;
 	dm-crypt)	attempt try_sector 'send a sector through dm-crypt' FAIL dm_crypt "${loading[@]}" ;;
 	xfrm)		attempt try_packet 'send a packet through ESP' "$(ipsec_verdict)" "${loading[@]}" xfrm ;;
 	esac
