@@ -53,7 +53,7 @@ xfrm_learn_rc6()
 		enc 'cbc(rc6)' $key 2>/dev/null || modprobe rc6_xfrm
 }
 
-# Also makes $IPSEC_DIR/SIDE, for each side's files.
+# Make the two namespaces, and $IPSEC_DIR/SIDE for each side's files.
 ipsec_network()
 {
 	local side here there
@@ -170,7 +170,7 @@ charon_start()
 	  load = random
 	}
 	END
-	# An earlier charon's log would say that this one is ready.
+	# charon_is_ready reads the log, and must not find an earlier charon's.
 	rm -f "$dir/log"
 	# Debian's AppArmor profiles confine charon to the usual paths and to pipes. So
 	# mount our files at those paths, in a namespace that leaves any real charon alone.
@@ -221,7 +221,7 @@ ipsec_initiate()
 	swan left --initiate --child net --timeout $PATIENCE
 }
 
-# ipsec_prepare ESP_PROPOSALS [RIGHT_PROPOSALS]: all but the negotiation.
+# ipsec_prepare ESP_PROPOSALS [RIGHT_PROPOSALS]: start and configure both charons, but do not connect.
 # SETTINGS replaces charon's send_vendor_id.
 ipsec_prepare()
 {

@@ -327,7 +327,8 @@ by_hand()
 	assert_says '^00001000 esp gcm [0-9a-f]{72} $' rc6_sas left
 }
 
-# add_block FILE PATTERN TEXT: put that block after each line that matches, which it overrides.
+# add_block FILE PATTERN TEXT: insert the manual's block that has TEXT after each line that
+# matches. A later setting overrides an earlier one.
 add_block()
 {
 	block "$3" >"$SCRATCH/settings"
@@ -417,7 +418,7 @@ stays_in_order()
 		fail "packets from CPU $1 were lost, changed or reordered"
 }
 
-# This driver stays until reboot, so the test comes last.
+# The pcrypt driver stays until reboot, so this test comes last.
 pcrypt()
 {
 	(($(nproc) > 1)) || skip "needs two CPUs"
@@ -431,7 +432,7 @@ pcrypt()
 	assert_prints "packets that ESP dropped" 0 xfrm_errors right
 }
 
-# has_own_sa CPU: the first packets from a CPU go through the common SA.
+# has_own_sa CPU: send a ping from that CPU, and see whether it has an SA of its own yet.
 has_own_sa()
 {
 	on left taskset -c "$1" ping -c 1 -W 20 -I 10.1.0.1 10.2.0.1

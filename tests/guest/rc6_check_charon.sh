@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# What rc6-check says of strongswan.conf is what the daemon does with it. One test
+# rc6-check and the real daemon must agree on what each strongswan.conf means. One test
 # needs charon-systemd too.
 
 . "$(dirname "$0")/../lib/install.sh"
@@ -18,7 +18,7 @@ stop_daemon()
 	rm "$SCRATCH/pid"
 }
 
-# start_daemon [PATH]: fails if it gives up. The guest's init reaps it.
+# start_daemon [PATH]: fails if the daemon exits. It runs detached, so the guest's init reaps it.
 start_daemon()
 {
 	stop_daemon
@@ -37,8 +37,9 @@ configure()
 	printf %b "$1" >/etc/strongswan.conf
 }
 
-# The daemon's verdict: rejected, without (the plugin), silent (about who it is), or ready.
-# It logs the payloads of its first message, which goes nowhere.
+# Print what the daemon makes of strongswan.conf: "rejected", "without" if it lacks the plugin,
+# "silent" if it sends no vendor ID, or "ready". A vendor ID shows as V in its log of a
+# first message, which is sent to an unused local port.
 daemon_verdict()
 {
 	local log
@@ -68,7 +69,8 @@ our_verdict()
 	esac
 }
 
-# agree [DAEMON]: read rows of a verdict and a file. What can be mended then is.
+# agree [DAEMON]: read rows of "VERDICT|FILE". The daemon and rc6-check must both give that
+# verdict, and rc6-check's remedy, where it has one, must make the daemon ready.
 agree()
 {
 	local expected text
@@ -129,7 +131,7 @@ endless_files()
 	assert_fails '^FAIL .* does not finish reading' timeout 120 rc6-check strongswan
 }
 
-# As after the install page's commands: the daemon was started before the plugin came.
+# The daemon was started before the plugin was installed, as happens on a first installation.
 fresh_install()
 {
 	configure "charon {\nload = $FEW\n}"

@@ -19,7 +19,8 @@ leftovers()
 	find /dev/mapper /etc /run /tmp /var ! -path "$SCRATCH/*"
 }
 
-# blocked TOPIC LINE FINDING REASON: the plain check sees it, and a trial quotes the kernel.
+# blocked TOPIC LINE FINDING REASON: with LINE in modprobe.d, rc6-check reports FINDING, and
+# with --try it also quotes REASON from the kernel.
 blocked()
 {
 	# Without the plugin, IPsec that is not ready is only a note.
@@ -49,7 +50,7 @@ works()
 	assert_prints "what is left" "$before" leftovers
 }
 
-# To the known answers, another key is the same as a wrong cipher.
+# Changing the trials' key mimics a cipher that gives wrong answers.
 wrong_answers()
 {
 	local before
@@ -64,7 +65,8 @@ wrong_answers()
 	assert_prints "what is left" "$before" leftovers
 }
 
-# The signal goes to every process, as a terminal's does, just after something has been made.
+# Signal the whole process group, as a terminal does, just after each step that makes or removes
+# a device.
 interrupted()
 {
 	local before step status

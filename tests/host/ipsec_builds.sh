@@ -31,7 +31,8 @@ make_plugin()
 	make -C "$TOP/strongswan" O="$SCRATCH/build" DESTDIR="$SCRATCH/root" "$@"
 }
 
-# The plugin loads here once stand-ins define the variables that it takes from charon.
+# Print the version that the plugin exports. To load it without charon, a small program defines
+# the variables that it imports.
 exported_version()
 {
 	cc -x c -rdynamic -o "$SCRATCH/loader" - <<-END
@@ -56,7 +57,7 @@ follows_the_source()
 		make_plugin STRONGSWAN_SRC="$("$TOP/scripts/vm/get-charon.sh" source "$suite")"
 		[[ $(<"$SCRATCH/build/version") != "${version:-}" ]] || fail "still for $version"
 		version=$(<"$SCRATCH/build/version")
-		# This is how the loader asks, from 6.0.3. No suite has such a release yet.
+		# From 6.0.3 strongSwan's loader reads this symbol. Debian has no such release yet.
 		assert_prints "exported version" "$version" exported_version
 	done
 }
@@ -83,7 +84,7 @@ plugin_layer()
 		STRONGSWAN_SRC="$("$TOP/scripts/vm/get-charon.sh" source "$2")" "${@:3}"
 }
 
-# in_guest SUITE COMMANDS [OPTION]...: with $LAYER, and the functions of charon.sh.
+# in_guest SUITE COMMANDS [OPTION]...: run them in a guest that has $LAYER and charon.sh's functions.
 in_guest()
 {
 	"$TOP/scripts/guest.sh" -k uml -u "$1" -l "$LAYER" "${@:3}" \
@@ -105,7 +106,8 @@ other_release_is_refused()
 		done" -w charon-systemd
 }
 
-# fails_closed STAND_IN MESSAGE: another stand-in mimics a strongSwan that has changed.
+# fails_closed STAND_IN MESSAGE: build the plugin to borrow another ID for GCM. That mimics
+# a strongSwan which treats the usual ID differently.
 fails_closed()
 {
 	local copy
@@ -131,7 +133,8 @@ run_test "a STRONGSWAN_SRC that is none is refused" \
 run_test "the plugin installs, keeps its settings and uninstalls" installs_and_uninstalls
 run_test "6.0 refuses a plugin built for 5.9.8" other_release_is_refused trixie bookworm 5.9.8
 run_test "5.9.8 refuses a plugin built for 6.0" other_release_is_refused bookworm trixie 6.0.1
-# Debian has no closer releases. The last two are parts of "5.9.8".
+# Debian has no releases this close together, so the plugin's version is forged. "5.9" and "9.8"
+# show that a part of "5.9.8" is no match.
 for version in 5.9.9 5.9 9.8; do
 	run_test "5.9.8 refuses a plugin that says $version" \
 		other_release_is_refused bookworm bookworm $version

@@ -7,7 +7,7 @@
 . "$(dirname "${BASH_SOURCE[0]}")/esp.sh"
 
 declare -gA SWANCTL_NAME=([cbc]=RC6_CBC [ctr]=RC6_CTR [gcm]=RC6_GCM_16)
-# The selftests take this link with them when they are installed.
+# The selftests have a link to the examples beside them. Other tests use that link too.
 EXAMPLES=$HERE/examples
 [[ -d $EXAMPLES ]] || EXAMPLES=$HERE/../selftests/examples
 GCM_WITH_INTEGRITY="child 'net' cannot use RC6-GCM with an integrity algorithm"
@@ -55,7 +55,7 @@ assert_no_sas()
 	assert_no "SAs with keys on the right" keyed_sas right
 }
 
-# start_examples LEFT RIGHT [SETTING]: the files as they stand, and a secret beside them.
+# start_examples LEFT RIGHT [SETTING]: start a charon at each end, with that example and a secret.
 start_examples()
 {
 	local -A example=([left]=$1 [right]=$2)
@@ -71,7 +71,7 @@ start_examples()
 	done
 }
 
-# clear_packets [TO]: how many of three pings from the left's network leave it as they are.
+# clear_packets [TO]: send three pings from the left's network, and print how many left unencrypted.
 clear_packets()
 {
 	capture sh -c "for i in 1 2 3; do
@@ -90,7 +90,8 @@ reconnect()
 	ipsec_initiate
 }
 
-# negotiated CIPHER CHECK...: at 256 bits, with OPTIONS added to the proposal.
+# negotiated CIPHER CHECK...: bring up a tunnel with a 256-bit key, and run the check.
+# OPTIONS is added to the proposal.
 negotiated()
 {
 	ipsec_tunnel "$(proposal "$1" 256)${OPTIONS:-}"
@@ -110,7 +111,7 @@ keyword()
 	assert_logged right "selected proposal: ESP:${name}_$wire_bits/"
 }
 
-# falls_to_ctr SIDE: that end has only CTR.
+# falls_to_ctr SIDE: that end offers only CTR, so the other does without GCM.
 falls_to_ctr()
 {
 	local -A offer=([left]='rc6_256gcm16, rc6_256ctr-sha256')
@@ -122,7 +123,7 @@ falls_to_ctr()
 	check_traffic 1400
 }
 
-# gcm_with_integrity SIDE: that end, which is unpatched, appends an HMAC.
+# gcm_with_integrity SIDE: that end is unpatched and proposes GCM with an HMAC, which must fail.
 gcm_with_integrity()
 {
 	local -A hmac=([$1]=-sha256)
@@ -157,7 +158,8 @@ await_more_replies()
 	wait_until has_replies $(($(wc -l <"$IPSEC_DIR/pings") + 20))
 }
 
-# check_rekeying KE_PAYLOADS: how many of the two rekeyings must carry one.
+# check_rekeying COUNT: rekey from each end while pings flow, and lose none. COUNT of the two
+# rekeyings must have a key exchange of their own.
 check_rekeying()
 {
 	local side ping keys count=0 log=$IPSEC_DIR/pings
@@ -196,14 +198,14 @@ has_moved()
 	   $(on "$1" ip xfrm policy | grep -c 'tmpl.* 192.0.2.3\b') == 3 ]]
 }
 
-# The left changes its address, and the same SAs go on.
+# The left changes its address, and the tunnel must go on with the same SAs.
 check_mobike()
 {
 	local before
 
 	check_traffic 1400
 	before=$(rc6_sas left | sort)
-	# It would move to IPv6 if it could.
+	# Switch IPv6 off, or charon would move the tunnel there and not to the new address.
 	on left sysctl -qw net.ipv6.conf.wan.disable_ipv6=1 net.ipv4.conf.wan.promote_secondaries=1
 	on left ip address add 192.0.2.3/24 dev wan
 	on left ip address delete 192.0.2.1/24 dev wan
@@ -213,7 +215,7 @@ check_mobike()
 	check_traffic
 }
 
-# run_feature_tests CIPHER: those in which charon treats each cipher in its own way.
+# run_feature_tests CIPHER: test the features that charon handles differently for each cipher.
 run_feature_tests()
 {
 	local roaming=$'mobike = yes\nlocal_addrs = %any'

@@ -29,7 +29,8 @@ require_strongswan()
 	[[ -f /etc/strongswan.d/charon/rc6.conf ]] || skip_all "needs the strongSwan plugin"
 }
 
-# with NAME=VALUE... COMMAND...: for run_test, whose tests are subshells.
+# with NAME=VALUE... COMMAND...: set the variables and run the command. They last only for
+# that test, because run_test uses a subshell.
 with()
 {
 	while [[ $1 == *=* ]]; do
@@ -57,7 +58,7 @@ address()
 	esac
 }
 
-# rc6_sas SIDE: a line for each: SPI, esp or esn, cbc, ctr or gcm, key, HMAC key.
+# rc6_sas SIDE: print a line for each RC6 SA: "SPI esp|esn cbc|ctr|gcm KEY [HMAC_KEY]".
 rc6_sas()
 {
 	on "$1" ip xfrm state | awk '
@@ -91,14 +92,14 @@ assert_sas()
 # capture COMMAND...: run it on the left; each side's packets go to SIDE/sent.
 capture()
 {
-	# If the capture fails, the last one must not be taken for it.
+	# If this capture fails, an earlier one's files must not pass for its result.
 	rm -f "$IPSEC_DIR"/{left,right}/sent
 	on right wire capture wan "$IPSEC_DIR/right/sent" \
 		nsenter --net="/run/netns/${NETNS[left]}" \
 		wire capture wan "$IPSEC_DIR/left/sent" "$@"
 }
 
-# sent SIDE KIND: the captured packets of one of wire's kinds.
+# sent SIDE KIND: print that side's captured packets of one kind. wire.c lists the kinds.
 sent()
 {
 	awk -v kind="$2" '$1 == kind { print $2 }' "$IPSEC_DIR/$1/sent"
@@ -135,7 +136,8 @@ capture_pings()
 	assert_no_plaintext
 }
 
-# The size of data in each decrypted ping. Past a time stamp, it counts 0 to 255.
+# Print the size of each decrypted ping's data, or "garbled". ping fills the data with a time
+# stamp, and after that each byte holds its own offset.
 ping_sizes()
 {
 	awk -v stamp=$(($(getconf LONG_BIT) / 4)) '{
@@ -148,7 +150,7 @@ ping_sizes()
 	}'
 }
 
-# check_traffic [LENGTH]...: pings cross, and the oracle reads them both ways.
+# check_traffic [LENGTH]...: pings are answered, and libtomcrypt decrypts them both ways.
 check_traffic()
 {
 	local headers=28 sizes=() length side found
@@ -205,7 +207,7 @@ start_iperf_server()
 	wait_until is_listening
 }
 
-# With sendfile(), so that the data is in pages that ESP must not write to.
+# Send with sendfile(), so that the data is in pages that ESP must not write to.
 check_tcp()
 {
 	local bytes features
@@ -268,12 +270,12 @@ has_echo()
 	(($(snmp right IcmpInEchos) == 1))
 }
 
-# For an IPv4 tunnel that has carried nothing yet.
+# Changed, truncated and replayed packets are dropped. The tunnel must be IPv4, and still unused.
 check_bad_packets()
 {
 	local packet
 
-	# Misaddress a genuine packet, so that the right has not seen it.
+	# Capture a genuine packet that the right has not seen, by sending it to a wrong MAC address.
 	on left ip neighbour replace 192.0.2.2 lladdr 02:00:00:00:00:ff dev wan
 	assert_fails ' 0 received' capture ping -c 1 -W 0.1 -s 200 -I 10.1.0.1 10.2.0.1
 	on left ip neighbour replace 192.0.2.2 lladdr 02:00:00:00:00:02 dev wan
@@ -289,7 +291,7 @@ check_bad_packets()
 	check_traffic 1400
 }
 
-# For an IPv4 tunnel with if_id 7.
+# Traffic passes through an XFRM interface. The tunnel must be IPv4, with if_id 7.
 check_xfrm_interface()
 {
 	local side counters
@@ -306,7 +308,7 @@ check_xfrm_interface()
 	assert_equal "packets through ipsec0" ${#LENGTHS[@]} "$counters"
 }
 
-# For RC6 on the IPv4 tunnel and AES on the IPv6 one.
+# Two tunnels work side by side. The IPv4 one must have RC6, and the IPv6 one AES.
 check_beside_aes()
 {
 	check_traffic

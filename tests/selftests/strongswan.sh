@@ -41,7 +41,7 @@ peer_without_rc6()
 	assert_listed left ESP:AES_GCM_16-128
 	capture_pings 100
 
-	# This peer has no names for them, so its log shows the wire format.
+	# This peer has no names for RC6's transforms, so its log shows the numbers on the wire.
 	swanctl_conf left \
 		rc6_128ctr-rc6_192ctr-rc6_256ctr-sha256,rc6_128gcm16-rc6_192gcm16-rc6_256gcm16
 	swan left --terminate --ike peer
@@ -65,7 +65,7 @@ many_at_once()
 	local -A action=([left]=start [right]=none)
 	local side n kinds=(rc6_256gcm16 camellia256ccm16 rc6_128gcm16 aes128gcm16)
 
-	# Logging in the middle of adding an SA gives another thread its turn.
+	# More logging while an SA is added makes it likelier that the threads interleave.
 	SETTINGS=$'send_vendor_id = yes\ndos_protection = no\nfilelog { stderr { knl = 2 } }' \
 		ipsec_prepare rc6_256gcm16
 	for side in left right; do
@@ -192,7 +192,7 @@ for cipher in cbc ctr gcm; do
 	done
 	run_feature_tests $cipher
 done
-# xfrm.sh tries the first three, and much else that happens in the kernel, with every cipher.
+# These run with GCM alone. xfrm.sh tests the kernel's part in them with every cipher.
 run_test "gcm: IPv6 tunnel" with OUTER=6 INNER=6 negotiated gcm check_traffic
 run_test "gcm: xfrm interface" \
 	with CHILD=$'if_id_in = 7\nif_id_out = 7' negotiated gcm check_xfrm_interface

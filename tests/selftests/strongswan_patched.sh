@@ -29,7 +29,8 @@ logged_key()
 	$2 == name && $3 == "secret" { left = $5 }' "$IPSEC_DIR/left/log"
 }
 
-# assert_ike_auth SIDE i|r KEY_BITS: it starts with that side's address as its ID.
+# assert_ike_auth SIDE i|r KEY_BITS: decrypt that side's captured IKE_AUTH message, which must
+# start with the side's address as its ID.
 assert_ike_auth()
 {
 	local key message

@@ -9,7 +9,7 @@
 
 STARTER=/usr/lib/ipsec/starter
 
-# The test follows the hint, whatever it says.
+# A wrong keyword makes charon log a hint. Each proposal in that hint must give a safe tunnel.
 hints()
 {
 	local keyword count=0 hinted
@@ -61,7 +61,8 @@ gcm_beside_aes_gcm()
 	assert_logged left "can't be contained in the same ESP proposal"
 }
 
-# gcm_passed_over SIDE CIPHER NAME: that end mixes the two, and the other wants only CIPHER.
+# gcm_passed_over SIDE CIPHER NAME: that end has RC6-GCM and CIPHER in one proposal, and the other
+# end has only CIPHER. The SA would have no integrity, so it must be refused.
 gcm_passed_over()
 {
 	local -A gcm=([$1]=rc6_256gcm16-)
@@ -74,8 +75,8 @@ gcm_passed_over()
 	assert_sas gcm 256
 }
 
-# It must be refused in the same words after RC6-GCM has borrowed its ID. The daemon
-# has few threads here, so that one of them is all but sure to handle both.
+# The plugin installs RC6-GCM under Camellia-CCM's ID. A real Camellia-CCM SA must still be
+# refused as it is without the plugin. With few threads, the same one is likely to add both SAs.
 camellia_ccm()
 {
 	local load round refusal='algorithm CAMELLIA_CCM_16 not supported by kernel!'
@@ -111,7 +112,7 @@ offload_is_refused()
 	assert_not_logged right 'HW offload'
 }
 
-# A veth offloads nothing, but kernel-netlink logs each time that it would have.
+# A veth cannot offload, so the test looks in the log for kernel-netlink's attempts.
 offload_auto()
 {
 	local side CHILD=$'hw_offload = auto\n'$1

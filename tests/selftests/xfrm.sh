@@ -20,7 +20,7 @@ algorithms()
 	esac
 }
 
-# add_sas CIPHER KEY_BYTES: in both directions, given MODE, OUTER, INNER, STATE
+# add_sas CIPHER KEY_BYTES: add SAs and policies both ways, given MODE, OUTER, INNER, STATE
 # (more words for each SA) and IF_ID.
 add_sas()
 {
@@ -66,7 +66,7 @@ beside_aes()
 	check_beside_aes
 }
 
-# With this module, ESP encrypts after segmentation and takes part in GRO.
+# With esp4_offload, ESP encrypts after segmentation and takes part in GRO.
 tcp_with_esp_offload()
 {
 	modprobe esp4_offload || skip "needs esp4_offload"

@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # Usage: xfrm_module.sh [PATTERN]...
-# The life of rc6_xfrm, and what happens without it or without rc6. It cannot
+# Loading rc6_xfrm, and what happens without it or without rc6. rc6_xfrm cannot
 # be unloaded, so this runs once a boot, before the other IPsec tests.
 
 . "$(dirname "$0")/lib/charon.sh"
@@ -18,7 +18,7 @@ OTHERS=("enc aes ${KEY:0:34}" "enc cbc(serpent) ${KEY:0:34}" "enc rfc3686(ctr(ae
 	"enc ${XFRM_NAME[gcm]} $KEY" "aead ${XFRM_NAME[cbc]} $KEY 128"
 	"aead ${XFRM_NAME[gcm]} $KEY 96" "aead gcm(rc6) $KEY 128" "auth ${XFRM_NAME[cbc]} $KEY")
 
-# try_sas ALGORITHM...: a line for each, the SA's algorithm or xfrm's refusal.
+# try_sas ALGORITHM...: add an SA with each, and print its algorithm or xfrm's refusal.
 try_sas()
 {
 	local words
@@ -56,7 +56,8 @@ require_plugin()
 	[[ -f /etc/strongswan.d/charon/rc6.conf ]] || skip "needs the strongSwan plugin"
 }
 
-# assert_fails_closed SIDE CAUSE: traffic makes the left try, and SIDE says why not.
+# assert_fails_closed SIDE CAUSE: traffic makes the left negotiate, SIDE logs CAUSE for failing
+# to install the SA, and no plaintext crosses.
 assert_fails_closed()
 {
 	assert_fails ' 0 received' capture ping -c 2 -i 0.2 -W 0.2 -I 10.1.0.1 10.2.0.1
@@ -98,7 +99,7 @@ stays_loaded()
 	assert_ours_accepted
 }
 
-# SAs are freed some time after their namespace.
+# Retry, because the kernel frees SAs some time after their namespace has gone.
 unload_rc6()
 {
 	[[ ! -d /sys/module/rc6 ]] || wait_until rmmod rc6 2>/dev/null
@@ -126,7 +127,8 @@ sa_pins_rc6()
 	assert_fails 'in use' rmmod rc6
 }
 
-# A NIC's driver picks its cipher by this ID. No interface shows it, so trace it.
+# A NIC's driver picks its cipher by the SA's ealgo, and may take 0 for no encryption.
+# User space cannot read that field, so the test traces it.
 private_ids()
 {
 	local tracing=$SCRATCH/tracing
@@ -162,7 +164,8 @@ missed_probes()
 	assert_ours_unknown
 }
 
-# Both ends share this kernel. It forgets RC6 while the response is held up.
+# Both ends share one kernel. So delay the responder's answer, and switch kprobes off once
+# the responder has its SAs.
 initiator_without_rc6_xfrm()
 {
 	require_only_our_kprobes

@@ -46,13 +46,13 @@ is_running()
 	grep -qsx -- "$1" /proc/[0-9]*/comm
 }
 
-# Only while a daemon runs: swanctl starts plugins of its own, which may load modules.
+# Ask swanctl only while a daemon runs, because its own plugins may load kernel modules.
 ask_swanctl()
 {
 	{ is_running charon || is_running charon-systemd; } && timeout -s KILL 10 swanctl "$@" 2>/dev/null
 }
 
-# The daemons that run, or else those that could. Each has its own section of strongswan.conf.
+# Print the daemons that run, or else those installed. Each has its own section of strongswan.conf.
 charons()
 {
 	local daemon
@@ -78,7 +78,8 @@ how_to_restart()
 	fi
 }
 
-# how_to_set DAEMON LINE...: the end of the main file overrides all that it includes.
+# how_to_set DAEMON LINE...: print a command that appends those settings to strongswan.conf,
+# where they override every file that it includes.
 how_to_set()
 {
 	local line

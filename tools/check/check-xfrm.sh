@@ -28,7 +28,7 @@ ask_xfrm()
 	esac
 }
 
-# Where kprobes are built on ftrace, its switch stops them too.
+# Where kprobes are built on ftrace, kernel.ftrace_enabled = 0 stops them too.
 ftrace_stops_kprobes()
 {
 	holds /proc/sys/kernel/ftrace_enabled 0 && grep -qsw kprobe_ftrace_handler /proc/kallsyms

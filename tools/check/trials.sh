@@ -3,7 +3,7 @@
 #
 # What "rc6-check --try" adds to the topics module, dm-crypt and xfrm.
 #
-# A trial prints what it saw, or else its tools' errors. Two of its statuses have a meaning.
+# A trial prints what it saw, or else its tools' errors. These two exit statuses are special.
 
 # This machine lacks something that only the trial needs.
 CANNOT_TRY=99
@@ -73,7 +73,7 @@ try_packet()
 	modprobe --quiet --all rc6 xfrm_user
 	# A patched kernel does not need rc6_xfrm, which could not be unloaded again.
 	[[ $(ask_xfrm) == yes ]] || modprobe rc6_xfrm || return
-	# The namespace takes the SA with it when the last command ends.
+	# The SA is deleted with the namespace, when the last command ends.
 	unshare --net sh -ec "ip link set lo up
 		echo 0 >/proc/sys/net/ipv4/conf/lo/disable_xfrm
 		ip xfrm state add $ends proto esp spi 256 aead 'rfc4106(gcm(rc6))' 0x${TRIAL_KEY:0:72} 128
@@ -82,7 +82,7 @@ try_packet()
 	echo "packets went through ESP and $(best_driver 'rfc4106(gcm(rc6))'), both ways, as they should"
 }
 
-# The first remedy that the checks of these topics give for a failure.
+# first_remedy TOPIC...: print the first remedy that their checks give for a failure.
 first_remedy()
 {
 	local other
@@ -93,13 +93,14 @@ first_remedy()
 		echo "look for that message in troubleshooting.md"
 }
 
-# attempt TRIAL WHAT VERDICT TOPIC...: the checks of the TOPICs may know why it failed.
+# attempt TRIAL WHAT VERDICT TOPIC...: run the trial and report on it. If it fails, the
+# checks of the TOPICs supply a remedy.
 attempt()
 {
 	local verdict=$3 log output
 
 	log=$(dmesg 2>/dev/null)
-	# A trial takes a moment, so it always runs to its end, where it cleans up.
+	# A trial is short. It ignores signals, so that it always reaches its clean-up.
 	trap 'exit 2' HUP INT TERM
 	output=$(trap '' HUP INT PIPE TERM; "$1" 2>&1 </dev/null)
 	case $? in
