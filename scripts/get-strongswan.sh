@@ -30,12 +30,13 @@ suite=${2:-$(host_suite)}
 	die "can fetch strongSwan only for Debian 12 and 13; $way_out"
 dir=${1:?which folder?}/$suite/source
 
-if [[ ! -d $dir ]]; then
+if [[ ! -f $dir/configure.ac ]]; then
 	say "Downloading the source of $suite's strongSwan"
 	mkdir -p "${dir%/*}"
 	make_scratch "$dir.XXXXXX"
 	(cd "$scratch" && download_source "$suite" --tar-only strongswan)
 	tar -xf "$scratch"/strongswan_*.orig.tar.bz2 -C "$scratch" --no-same-owner
+	rm -rf "$dir"
 	mv -T "$scratch"/strongswan-*/ "$dir"
 fi
 echo "$dir"
