@@ -85,7 +85,7 @@ installs_with()
 run_in_guest()
 {
 	"$TOP/scripts/guest.sh" -k "$build" -l "$SCRATCH/$1" -w strongswan -w charon-systemd -t 3600 \
-		-e STRESS_SECONDS=1 -e CYCLES=5 tests/guest/kselftest.sh "${@:2}" >>"$SCRATCH/results"
+		-e STRESS_SECONDS=1 -e CYCLES=5 tests/tree/run-installed.sh "${@:2}" >>"$SCRATCH/results"
 }
 
 set +e

@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# Usage: kselftest.sh RUNNER-ARGUMENT...
+# Usage: run-installed.sh RUNNER-ARGUMENT...
 # In a guest: run the selftests that a kernel tree's own makefiles installed in
 # /kselftest, with this checkout's copies out of the way.
 
