@@ -97,10 +97,12 @@ assert_closed()
 	on "$1" systemctl start "$unit"
 }
 
-# start_charon SIDE [SETTING]: with the file that step 1 wrote.
+# start_charon SIDE [SETTING]: with the file that step 1 wrote. If a peer refuses because it has
+# not loaded its connections yet, the trap fires again after 5 seconds and not the usual 165.
 start_charon()
 {
-	charon_start "$1" "${@:2}" '}' 'include /etc/strongswan.d/vendor-id.conf' 'charon {'
+	charon_start "$1" "${@:2}" 'plugins { kernel-netlink { xfrm_acq_expires = 5 } }' \
+		'}' 'include /etc/strongswan.d/vendor-id.conf' 'charon {'
 }
 
 stop_charon()
@@ -208,7 +210,8 @@ site_outages()
 	assert_outages_closed left
 }
 
-# The trap of a road warrior is for any source address, as the unit's policies are.
+# A road warrior's trap is for any source address, as the unit's policies are. So this test
+# also shows that charon does not take those for its own, and delete them.
 road_warrior_outages()
 {
 	follow_steps road
@@ -234,6 +237,10 @@ takes_tunnel_down()
 	assert_prints "leaks once the tunnel is down" "${ALL_LEAKS[left]}" leaks left
 	assert_no "SAs with keys" keyed_sas left
 	type_in left --install
+	# The laptop has moved to another address meanwhile.
+	on left sysctl -qw net.ipv4.conf.wan.promote_secondaries=1
+	on left ip address add 192.0.2.3/24 dev wan
+	on left ip address delete 192.0.2.1/24 dev wan
 	wait_until is_reachable
 	stop_charon left
 	assert_closed left "after the tunnel was brought back"
