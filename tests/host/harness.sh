@@ -176,7 +176,8 @@ failed_commands_prove_nothing()
 		'run_test d assert_prints count 0 sh -c "echo 0; exit 2"' \
 		'run_test e assert_equal output "" "$(false)"' \
 		'run_test f assert_fails . no-such-command' \
-		'run_test g assert_no output true'
+		'run_test g assert_no output true' \
+		'run_test h assert_fails "" ls /absent'
 	"$SCRATCH/sample.sh" >"$SCRATCH/output" || true
 	assert_prints "tests that pass" 'ok 7 g' grep '^ok' "$SCRATCH/output"
 }
