@@ -4,21 +4,18 @@
 
 include $(dir $(lastword $(MAKEFILE_LIST)))sources.mk
 
-# Nothing configures us here, so build all that the kernel supports.
-rc6_arch := $(strip $(foreach arch,$(rc6_arches),$(if $(rc6_$(arch)_fits_kernel),$(arch))))
+# Nothing configures us here, so build all that the kernel supports. KMSAN cannot
+# see what assembly writes, and would report all of it as uninitialised.
+rc6_arch := $(strip $(foreach arch,$(if $(CONFIG_KMSAN),,$(rc6_arches)), \
+	$(if $(rc6_$(arch)_fits_kernel),$(arch))))
 rc6_flags := $(rc6_$(rc6_arch)_flags)
 asflags-y += $(rc6_flags)
 ccflags-y += $(rc6_flags) $(addprefix -D,$(rc6_$(rc6_arch)_options))
 
 rc6_built_core := $(rc6_core) $(call rc6_assembly,$(rc6_arch))
-rc6_built_glue := $(rc6_glue)
-ifneq ($(filter CONFIG_CRYPTO_RC6_GCM,$(rc6_$(rc6_arch)_options)),)
-rc6_built_core += $(rc6_core_gcm)
-rc6_built_glue += $(rc6_glue_gcm)
-endif
 
 obj-m += rc6.o rc6_xfrm.o
-rc6-y := $(call rc6_objects,$(rc6_built_glue) $(rc6_built_core))
+rc6-y := $(call rc6_objects,$(rc6_glue) $(rc6_built_core))
 rc6_xfrm-y := $(call rc6_objects,$(rc6_xfrm))
 
 # A checkout works its version out. The copy that DKMS builds has the result in dkms.conf.

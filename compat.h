@@ -92,7 +92,7 @@ static inline void rc6_neon_end(struct rc6_neon_section *section)
 #endif
 
 /* This says whether crypto_simd_disabled_for_test is there to use. */
-#if !defined(CONFIG_X86_64) && !defined(CONFIG_CRYPTO_RC6_NEON)
+#if !defined(CONFIG_CRYPTO_RC6_X86) && !defined(CONFIG_CRYPTO_RC6_NEON)
 #define RC6_HAVE_SIMD_SWITCH	0
 #elif defined(CONFIG_CRYPTO_MANAGER_EXTRA_TESTS)
 #define RC6_HAVE_SIMD_SWITCH	1

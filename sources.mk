@@ -8,11 +8,10 @@ rc6_find = $(patsubst $(rc6_source_dir)%,%,$(sort $(wildcard $(addprefix $(rc6_s
 rc6_objects = $(addsuffix .o,$(basename $(1)))
 
 # These know nothing of the crypto API, and build in user space too.
-rc6_core := rc6_generic.c modes/rc6_modes.c
-rc6_core_gcm := modes/rc6_gcm.c modes/rc6_ghash.c
+rc6_core := rc6_generic.c modes/rc6_modes.c modes/rc6_gcm.c modes/rc6_ghash.c
 
-rc6_glue := glue/rc6_main.c glue/rc6_selftest.c glue/rc6_cipher.c glue/rc6_skcipher.c
-rc6_glue_gcm := glue/rc6_aead.c
+rc6_glue := glue/rc6_main.c glue/rc6_selftest.c glue/rc6_cipher.c glue/rc6_skcipher.c \
+	glue/rc6_aead.c
 
 rc6_xfrm := xfrm/rc6_xfrm.c
 
@@ -34,6 +33,6 @@ include $(addprefix $(rc6_source_dir),$(rc6_arch_makefiles))
 
 ifeq ($(notdir $(firstword $(MAKEFILE_LIST))),sources.mk)
 list:
-	@printf '%s\n' Kbuild sources.mk $(rc6_arch_makefiles) $(rc6_xfrm) $(rc6_glue) $(rc6_glue_gcm) \
-		$(rc6_core) $(rc6_core_gcm) $(call rc6_assembly,$(rc6_arches)) $(rc6_headers)
+	@printf '%s\n' Kbuild sources.mk $(rc6_arch_makefiles) $(rc6_xfrm) $(rc6_glue) \
+		$(rc6_core) $(call rc6_assembly,$(rc6_arches)) $(rc6_headers)
 endif

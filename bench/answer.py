@@ -4,9 +4,8 @@
 from figures import PACKET_BYTES, SECTOR_BYTES, Cell, Figures, fastest
 from table import cpu_name, print_table
 
-# Each cipher's implementations on the CPU as it is, and its modes for a sector and a packet.
-CIPHERS = {
-    "RC6": (r"rc6-\w+", "xts", "gcm"),
+# Each peer's implementations on the CPU as it is, and its modes for a sector and a packet.
+PEERS = {
     "AES-256": (r"\w+-aes256", "xts", "gcm"),
     "AES-128": (r"\w+-aes128", "xts", "gcm"),
     "ChaCha20-Poly1305": (r"\w+-chacha20", "poly1305", "poly1305"),
@@ -21,12 +20,24 @@ def comparison(speeds: dict[str, float], peer: str) -> str:
     return f"{faster} is {ratio:.1f} times as fast as {slower}"
 
 
-def print_answer(figures: Figures, clock: float) -> None:
+def contenders(figures: Figures, driver: str) -> dict[str, tuple[Cell, Cell]]:
+    """For a sector and for a packet: RC6 as the kernel would run it, and each peer at its best."""
+    sector = Cell(driver, "xts", "encrypt", SECTOR_BYTES)
+    packet = Cell(driver, "gcm", "encrypt", PACKET_BYTES)
+    # A back end that has only GCM leaves the other modes to the portable code.
+    cells = {"RC6": (sector if sector in figures else sector._replace(name="rc6-generic"), packet)}
+    for peer, (names, sector_mode, packet_mode) in PEERS.items():
+        cells[peer] = (
+            fastest(figures, sector._replace(name=names, mode=sector_mode)),
+            fastest(figures, packet._replace(name=names, mode=packet_mode)),
+        )
+    return cells
+
+
+def print_answer(figures: Figures, clock: float, driver: str) -> None:
     sectors, packets = {}, {}
     rows = [["cipher", f"{SECTOR_BYTES}-byte sector", f"{PACKET_BYTES}-byte packet"]]
-    for cipher, (names, sector_mode, packet_mode) in CIPHERS.items():
-        sector = fastest(figures, Cell(names, sector_mode, "encrypt", SECTOR_BYTES))
-        packet = fastest(figures, Cell(names, packet_mode, "encrypt", PACKET_BYTES))
+    for cipher, (sector, packet) in contenders(figures, driver).items():
         sectors[cipher], packets[cipher] = (clock / figures[c] / 1e6 for c in (sector, packet))
         cells = (sectors[cipher], sector.name), (packets[cipher], packet.name)
         rows.append([cipher, *(f"{speed:5.0f} {name}" for speed, name in cells)])
@@ -36,19 +47,14 @@ def print_answer(figures: Figures, clock: float) -> None:
     print(f"\nFor disks, in XTS: {comparison(sectors, 'AES-256')}.")
     print(f"For tunnels, in GCM: {comparison(packets, 'AES-256')},")
     print(f"and {comparison(packets, 'ChaCha20-Poly1305')}.")
-    if rows[1][2].endswith("rc6-generic"):
-        print("On this CPU a tunnel uses the kernel's GCM instead; make bench-ipsec times that.")
 
 
-def print_cpu_row(figures: Figures, clock: float) -> None:
+def print_cpu_row(figures: Figures, clock: float, driver: str) -> None:
     """This CPU's row for the table in docs/performance.md."""
-    cells = [
-        fastest(figures, Cell(CIPHERS[cipher][0], mode, "encrypt", size))
-        for mode, size in (("xts", SECTOR_BYTES), ("gcm", PACKET_BYTES))
-        for cipher in ("RC6", "AES-256")
-    ]
+    ciphers = contenders(figures, driver)
+    cells = [cell for pair in zip(ciphers["RC6"], ciphers["AES-256"], strict=True) for cell in pair]
     drivers = dict.fromkeys(cell.name.removeprefix("rc6-") for cell in cells[::2])
     speeds = [f"{clock / figures[cell] / 1e6:.0f}" for cell in cells]
-    heading = ["CPU", "best driver", "GHz", "RC6-XTS", "AES-XTS", "RC6-GCM", "AES-GCM"]
+    heading = ["CPU", "default driver", "GHz", "RC6-XTS", "AES-XTS", "RC6-GCM", "AES-GCM"]
     row = [cpu_name(), ", ".join(drivers), f"{clock / 1e9:.1f}", *speeds]
     print_table("For docs/performance.md, if it lacks this CPU", [heading, row], text_columns=2)

@@ -18,7 +18,7 @@ rows(name, mode) = sprintf("< grep -E '^%s,%s,encrypt,' '%s' | sort -t, -k4,4n -
 			   name, mode, ARG1)
 
 # Our back ends in assembly that this CPU ran, and how the key spells them
-vector = system(sprintf("sed -n '/^rc6-generic,/d; s/^rc6-\\([^,]*\\),.*/\\1/p' '%s' | uniq", ARG1))
+vector = system(sprintf("sed -n '/^rc6-generic,/d; s/^rc6-\\([^,]*\\),ctr,.*/\\1/p' '%s' | uniq", ARG1))
 title_of(backend) = "RC6, " . system(sprintf("echo %s | tr a-z A-Z", backend))
 
 set multiplot layout 1,2
@@ -34,6 +34,7 @@ plot rows("libtomcrypt-rc6", "ctr") using 4:5 title "RC6, libtomcrypt" lc "#7777
 set title "GCM"
 unset ylabel
 plot rows("cryptopp-rc6", "gcm") using 4:5 title "RC6, Crypto++" lc "#777777" pt 6, \
+     rows("rc6-generic", "gcm") using 4:5 title "RC6, portable" lc "#56b4e9" lw 2 pt 5, \
      rows("openssl-aes256-noaesni", "gcm") using 4:5 title "AES-256, no AES-NI" lc "#e69f00" pt 8, \
      rows("[a-z]+-chacha20", "poly1305") using 4:5 title "ChaCha20-Poly1305" lc "#009e73" pt 10, \
      for [i = 1:words(vector)] rows("rc6-" . word(vector, i), "gcm") using 4:5 \

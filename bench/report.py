@@ -23,8 +23,9 @@ TABLES = (
 
 
 def vector_backends(figures: Figures) -> list[str]:
-    """Our back ends in assembly, the fastest first."""
-    names = {cell.name for cell in figures if cell.name.startswith("rc6-")} - {"rc6-generic"}
+    """Our back ends whose cipher is in assembly, the fastest first."""
+    names = {cell.name for cell in figures if cell.name.startswith("rc6-") and cell.mode == "ctr"}
+    names.remove("rc6-generic")
     return sorted(names, key=lambda name: figures[Cell(name, "ctr", "encrypt", 4096)])
 
 
@@ -59,9 +60,8 @@ def print_costs(figures: Figures) -> None:
 
     rows = [["implementation", "ratio", "worst case", "found"]]
     for name in [*vector_backends(figures), "rc6-generic"]:
-        if Cell(name, "gcm", "encrypt", 4096) in figures:
-            ratio = cost(name, "gcm", 4096) / cost(name, "ctr", 4096)
-            rows.append([name, "GCM's cost over CTR's, 4 KiB", "", f"{ratio:.2f}"])
+        ratio = cost(name, "gcm", 4096) / cost(name, "ctr", 4096)
+        rows.append([name, "GCM's cost over CTR's, 4 KiB", "", f"{ratio:.2f}"])
         if name == "rc6-generic":
             continue
         short = [c for c in figures if c.name == name and c.size < 128]
@@ -113,10 +113,11 @@ def main() -> None:
     parser.add_argument("--kernel", choices=("uml", "running", "none"), default="none")
     parser.add_argument("--brief", action="store_true", help="only the answer")
     parser.add_argument("--clock", type=float, required=True, help="cycles in a second")
+    parser.add_argument("--driver", required=True, help="the code that the kernel would pick")
     args = parser.parse_args()
     figures = read_figures(args.csv)
 
-    print_answer(figures, args.clock)
+    print_answer(figures, args.clock, args.driver)
     if args.brief:
         return
     for modes, direction in TABLES:
@@ -129,7 +130,7 @@ def main() -> None:
         print("\nUser-Mode Linux flatters SIMD: it saves no FPU state and has no retpolines.")
     print_costs(figures)
     print_overheads(figures)
-    print_cpu_row(figures, args.clock)
+    print_cpu_row(figures, args.clock, args.driver)
 
 
 if __name__ == "__main__":

@@ -50,4 +50,5 @@ say "Timing in user space"
 
 [[ -z ${CSV:-} ]] || cat "$scratch/csv" >"$CSV"
 [[ -z ${PLOT:-} ]] || gnuplot -c "$TOP/bench/by-size.gnuplot" "$scratch/csv" "$PLOT"
-"$TOP/bench/report.py" --kernel "$kernel" --clock "$(<"$scratch/clock")" "$@" "$scratch/csv"
+"$TOP/bench/report.py" --kernel "$kernel" --clock "$(<"$scratch/clock")" \
+	--driver "$("$USER_BENCH" -d)" "$@" "$scratch/csv"

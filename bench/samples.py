@@ -27,8 +27,10 @@ KERNELS = {
 # The first that matches a driver's name says what kind of code its cipher is.
 KINDS_OF_CODE = {
     "cipher_null": "",
+    "rc6-avx512vl": "AVX-512VL",
     "rc6-avx512": "AVX-512",
     "rc6-avx2": "AVX2",
+    "rc6-clmul": "portable C with PCLMULQDQ",
     "rc6-neon": "NEON",
     "(rc6|chacha..|serpent|twofish)-generic": "portable C",
     "chacha..-(simd|neon)|serpent-(avx|sse)|twofish-avx|aes-neon": "vector code",

@@ -4,8 +4,7 @@
  *
  * These step through scatterlists themselves. The skcipher walk allocates for
  * a block that straddles two segments, as ESP's trailer often does, and so the
- * vector unit could not be held across it. They neither map pages nor flush the
- * data cache, so they are built only for architectures that need neither.
+ * vector unit could not be held across it.
  */
 
 #include <crypto/algapi.h>
@@ -18,6 +17,13 @@
 #include "rc6_module.h"
 
 #define RFC4106_SALT_SIZE	(RC6_GCM_IV_SIZE - GCM_RFC4106_IV_SIZE)
+
+/*
+ * A block that straddles segments is copied through a buffer on the stack. Where pages
+ * must be mapped before use, everything is, in pieces that fill a run of GHASH.
+ */
+#define MUST_MAP_PAGES		IS_ENABLED(CONFIG_HIGHMEM)
+#define COPY_SIZE		((MUST_MAP_PAGES ? RC6_GHASH_POWERS : 1) * RC6_BLOCK_SIZE)
 
 struct rc6_rfc4106_ctx {
 	struct rc6_gcm_key gcm;
@@ -33,7 +39,7 @@ struct cursor {
 struct gcm_request {
 	struct rc6_gcm_state state;
 	enum rc6_backend backend;
-	/* While the vector unit is unavailable, this names the portable code. */
+	/* This names the portable code unless the vector unit is held. */
 	struct rc6_gcm_impl impl;
 	struct rc6_vector_unit unit;
 	unsigned int unit_bytes_left;
@@ -59,25 +65,35 @@ static __always_inline u8 *cursor_address(const struct cursor *at)
 static __always_inline void cursor_copy(struct cursor *at, u8 *buffer, unsigned int len,
 					bool to_list)
 {
-	if (unlikely(cursor_span(at) < len))
+	if (unlikely(cursor_span(at) < len) || MUST_MAP_PAGES) {
 		scatterwalk_map_and_copy(buffer, at->sg, at->offset, len, to_list);
-	else if (to_list)
+	} else if (to_list) {
 		memcpy(cursor_address(at), buffer, len);
-	else
+		rc6_flush_written(cursor_address(at), len);
+	} else {
 		memcpy(buffer, cursor_address(at), len);
+	}
 }
 
 static __always_inline void gcm_take_unit(struct gcm_request *gcm)
 {
-	gcm->impl = rc6_gcm_impl_for(rc6_vector_unit_try(&gcm->unit) ? gcm->backend : RC6_GENERIC);
+	bool held = gcm->backend != RC6_GENERIC && rc6_vector_unit_try(&gcm->unit);
+
+	gcm->impl = rc6_gcm_impl_for(held ? gcm->backend : RC6_GENERIC);
 	gcm->unit_bytes_left = RC6_VECTOR_UNIT_MAX_BYTES;
+}
+
+static __always_inline void gcm_give_unit_back(struct gcm_request *gcm)
+{
+	if (gcm->impl.cipher != RC6_GENERIC)
+		rc6_vector_unit_give_back(&gcm->unit);
 }
 
 static __always_inline void gcm_span(struct gcm_request *gcm, enum gcm_step step,
 				     u8 *dst, const u8 *src, unsigned int len)
 {
 	if (unlikely(len > gcm->unit_bytes_left)) {
-		rc6_vector_unit_give_back(&gcm->unit);
+		gcm_give_unit_back(gcm);
 		gcm_take_unit(gcm);
 	}
 	gcm->unit_bytes_left -= len;
@@ -90,16 +106,16 @@ static __always_inline void gcm_span(struct gcm_request *gcm, enum gcm_step step
 		rc6_gcm_decrypt(&gcm->state, dst, src, len, gcm->impl);
 }
 
-static void gcm_straddling_block(struct gcm_request *gcm, enum gcm_step step,
-				 struct cursor *dst, struct cursor *src, unsigned int len)
+static void gcm_copied_span(struct gcm_request *gcm, enum gcm_step step,
+			    struct cursor *dst, struct cursor *src, unsigned int len)
 {
-	u8 block[RC6_BLOCK_SIZE];
+	u8 copy[COPY_SIZE];
 
-	cursor_copy(src, block, len, false);
-	gcm_span(gcm, step, block, block, len);
+	cursor_copy(src, copy, len, false);
+	gcm_span(gcm, step, copy, copy, len);
 	if (step != GCM_ADD_AAD)
-		cursor_copy(dst, block, len, true);
-	memzero_explicit(block, sizeof(block));
+		cursor_copy(dst, copy, len, true);
+	memzero_explicit(copy, sizeof(copy));
 }
 
 /* A linear packet takes one turn of the loop, with no copying. */
@@ -111,11 +127,13 @@ static __always_inline void gcm_walk(struct gcm_request *gcm, enum gcm_step step
 
 		n = min_t(unsigned int, n, RC6_VECTOR_UNIT_MAX_BYTES);
 		n = n >= len ? len : round_down(n, RC6_BLOCK_SIZE);
-		if (likely(n)) {
+		if (likely(n) && !MUST_MAP_PAGES) {
 			gcm_span(gcm, step, cursor_address(&dst), cursor_address(&src), n);
+			if (step != GCM_ADD_AAD)
+				rc6_flush_written(cursor_address(&dst), n);
 		} else {
-			n = min_t(unsigned int, len, RC6_BLOCK_SIZE);
-			gcm_straddling_block(gcm, step, &dst, &src, n);
+			n = min_t(unsigned int, len, COPY_SIZE);
+			gcm_copied_span(gcm, step, &dst, &src, n);
 		}
 		src.offset += n;
 		dst.offset += n;
@@ -133,7 +151,8 @@ static int gcm_run(struct aead_request *req, const struct rc6_gcm_key *key, cons
 	struct cursor src = { req->src, req->assoclen };
 	struct cursor dst = { req->dst, req->assoclen };
 	u8 tag[RC6_GCM_TAG_SIZE], received[RC6_GCM_TAG_SIZE];
-	struct gcm_request gcm;
+	/* On arm64 this can hold a large save area, which is wiped if it was used. */
+	struct gcm_request gcm __uninitialized;
 	int err = 0;
 
 	gcm.backend = backend;
@@ -142,7 +161,7 @@ static int gcm_run(struct aead_request *req, const struct rc6_gcm_key *key, cons
 	gcm_walk(&gcm, GCM_ADD_AAD, aad, aad, aad_len);
 	gcm_walk(&gcm, step, dst, src, text_len);
 	rc6_gcm_finish(&gcm.state, tag, gcm.impl);
-	rc6_vector_unit_give_back(&gcm.unit);
+	gcm_give_unit_back(&gcm);
 
 	if (step == GCM_ENCRYPT) {
 		dst.offset += text_len;
@@ -225,11 +244,6 @@ static int mode##_decrypt_##suffix(struct aead_request *req)			\
 	return mode##_crypt(req, GCM_DECRYPT, backend);				\
 }
 
-DEFINE_HANDLERS(gcm, avx2, RC6_AVX2)
-DEFINE_HANDLERS(gcm, avx512, RC6_AVX512)
-DEFINE_HANDLERS(rfc4106, avx2, RC6_AVX2)
-DEFINE_HANDLERS(rfc4106, avx512, RC6_AVX512)
-
 #define RC6_AEAD(mode, suffix)							\
 	.base.cra_blocksize	= 1,						\
 	.base.cra_module	= THIS_MODULE,					\
@@ -240,8 +254,11 @@ DEFINE_HANDLERS(rfc4106, avx512, RC6_AVX512)
 	.encrypt		= mode##_encrypt_##suffix,			\
 	.decrypt		= mode##_decrypt_##suffix
 
-#define RC6_AEADS(suffix, backend)						\
-[backend] = {									\
+/* The priorities here are relative. Registration adds the back end's own. */
+#define DEFINE_DRIVERS(suffix, backend)						\
+DEFINE_HANDLERS(gcm, suffix, backend)						\
+DEFINE_HANDLERS(rfc4106, suffix, backend)					\
+static struct aead_alg suffix##_algs[ALGS_PER_BACKEND] = {			\
 	{									\
 		RC6_AEAD(gcm, suffix),						\
 		.base.cra_name		= "gcm(rc6)",				\
@@ -257,12 +274,34 @@ DEFINE_HANDLERS(rfc4106, avx512, RC6_AVX512)
 		.base.cra_ctxsize	= sizeof(struct rc6_rfc4106_ctx),	\
 		.ivsize			= GCM_RFC4106_IV_SIZE,			\
 	},									\
-}
+};										\
+MODULE_ALIAS_CRYPTO("gcm-rc6-" #suffix);					\
+MODULE_ALIAS_CRYPTO("rfc4106-gcm-rc6-" #suffix)
 
-/* The priorities here are relative. Registration adds the back end's own. */
-static struct aead_alg algs[RC6_BACKEND_COUNT][2] = {
-	RC6_AEADS(avx2, RC6_AVX2),
-	RC6_AEADS(avx512, RC6_AVX512),
+#define ALGS_PER_BACKEND	2
+
+DEFINE_DRIVERS(generic, RC6_GENERIC);
+#ifdef CONFIG_CRYPTO_RC6_X86
+DEFINE_DRIVERS(clmul, RC6_CLMUL);
+DEFINE_DRIVERS(avx2, RC6_AVX2);
+DEFINE_DRIVERS(avx512vl, RC6_AVX512VL);
+DEFINE_DRIVERS(avx512, RC6_AVX512);
+#endif
+#ifdef CONFIG_CRYPTO_RC6_NEON
+DEFINE_DRIVERS(neon, RC6_NEON);
+#endif
+
+static struct aead_alg * const algs[RC6_BACKEND_COUNT] = {
+	[RC6_GENERIC]	= generic_algs,
+#ifdef CONFIG_CRYPTO_RC6_X86
+	[RC6_CLMUL]	= clmul_algs,
+	[RC6_AVX2]	= avx2_algs,
+	[RC6_AVX512VL]	= avx512vl_algs,
+	[RC6_AVX512]	= avx512_algs,
+#endif
+#ifdef CONFIG_CRYPTO_RC6_NEON
+	[RC6_NEON]	= neon_algs,
+#endif
 };
 
 static int registered[RC6_BACKEND_COUNT];
@@ -272,9 +311,7 @@ int __init rc6_register_aeads(void)
 	enum rc6_backend backend;
 
 	rc6_for_each_usable_backend(backend) {
-		if (!rc6_backend_has_gcm(backend))
-			continue;
-		for (; registered[backend] < ARRAY_SIZE(algs[0]); registered[backend]++) {
+		for (; registered[backend] < ALGS_PER_BACKEND; registered[backend]++) {
 			struct aead_alg *alg = &algs[backend][registered[backend]];
 			int err;
 

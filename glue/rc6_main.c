@@ -5,6 +5,7 @@
 
 #include <linux/delay.h>
 #include <linux/fips.h>
+#include <linux/jiffies.h>
 #include <linux/module.h>
 
 #include "../compat.h"
@@ -18,8 +19,17 @@
 static void __init wait_until_unused(void)
 {
 #if defined(MODULE) && defined(CONFIG_MODULE_UNLOAD)
-	while (module_refcount(THIS_MODULE) > 1)
+	unsigned long next_report = jiffies + HZ;
+	int users;
+
+	while ((users = module_refcount(THIS_MODULE) - 1) > 0) {
+		if (time_after(jiffies, next_report)) {
+			pr_warn("the failed load is waiting for %d user(s) of its drivers to let go; see refcnt in /proc/crypto\n",
+				users);
+			next_report = jiffies + 10 * HZ;
+		}
 		msleep(20);
+	}
 #endif
 }
 
@@ -79,30 +89,8 @@ MODULE_ALIAS_CRYPTO("xts(rc6)");
 MODULE_ALIAS_CRYPTO("gcm(rc6)");
 MODULE_ALIAS_CRYPTO("rfc4106(gcm(rc6))");
 
+/* The modes' drivers have their aliases where they are defined. */
 MODULE_ALIAS_CRYPTO("rc6-generic");
-MODULE_ALIAS_CRYPTO("ecb-rc6-generic");
-MODULE_ALIAS_CRYPTO("cbc-rc6-generic");
-MODULE_ALIAS_CRYPTO("ctr-rc6-generic");
-MODULE_ALIAS_CRYPTO("xts-rc6-generic");
-
 MODULE_ALIAS_CRYPTO("rc6-avx2");
-MODULE_ALIAS_CRYPTO("ecb-rc6-avx2");
-MODULE_ALIAS_CRYPTO("cbc-rc6-avx2");
-MODULE_ALIAS_CRYPTO("ctr-rc6-avx2");
-MODULE_ALIAS_CRYPTO("xts-rc6-avx2");
-MODULE_ALIAS_CRYPTO("gcm-rc6-avx2");
-MODULE_ALIAS_CRYPTO("rfc4106-gcm-rc6-avx2");
-
 MODULE_ALIAS_CRYPTO("rc6-avx512");
-MODULE_ALIAS_CRYPTO("ecb-rc6-avx512");
-MODULE_ALIAS_CRYPTO("cbc-rc6-avx512");
-MODULE_ALIAS_CRYPTO("ctr-rc6-avx512");
-MODULE_ALIAS_CRYPTO("xts-rc6-avx512");
-MODULE_ALIAS_CRYPTO("gcm-rc6-avx512");
-MODULE_ALIAS_CRYPTO("rfc4106-gcm-rc6-avx512");
-
 MODULE_ALIAS_CRYPTO("rc6-neon");
-MODULE_ALIAS_CRYPTO("ecb-rc6-neon");
-MODULE_ALIAS_CRYPTO("cbc-rc6-neon");
-MODULE_ALIAS_CRYPTO("ctr-rc6-neon");
-MODULE_ALIAS_CRYPTO("xts-rc6-neon");

@@ -3,6 +3,8 @@
 #ifndef _RC6_MODULE_H
 #define _RC6_MODULE_H
 
+#include <linux/highmem.h>
+
 #include "../modes/rc6_backends.h"
 
 /*
@@ -10,12 +12,12 @@
  * must never outrank our own driver. An instance inherits the priority of what
  * it wraps, so XTS ranks a little above the ECB that its template would use,
  * and RFC 4106 a little above GCM. The GCM template takes the mean of CTR's
- * priority and GHASH's, which is 400 at most.
+ * priority and GHASH's, which is 1000 at most.
  */
 #define RC6_PRIORITY_CIPHER		100
 #define RC6_PRIORITY_XTS_OVER_ECB	10
-#define RC6_PRIORITY_GCM_OVER_CTR	100
-#define RC6_PRIORITY_RFC4106_OVER_CTR	110
+#define RC6_PRIORITY_GCM_OVER_CTR	500
+#define RC6_PRIORITY_RFC4106_OVER_CTR	510
 
 int rc6_run_selftests(void);
 
@@ -27,15 +29,22 @@ int rc6_run_selftests(void);
  */
 int rc6_register_cipher(void);
 int rc6_register_skciphers(void);
+int rc6_register_aeads(void);
 void rc6_unregister_cipher(void);
 void rc6_unregister_skciphers(void);
-
-#ifdef CONFIG_CRYPTO_RC6_GCM
-int rc6_register_aeads(void);
 void rc6_unregister_aeads(void);
-#else
-static inline int rc6_register_aeads(void) { return 0; }
-static inline void rc6_unregister_aeads(void) { }
-#endif
+
+/*
+ * Flush bytes that were written without the crypto API's walk, as that would have.
+ * They are RC6_VECTOR_UNIT_MAX_BYTES at most, and so lie in one page or two.
+ */
+static __always_inline void rc6_flush_written(const u8 *dst, unsigned int len)
+{
+	if (!ARCH_IMPLEMENTS_FLUSH_DCACHE_PAGE)
+		return;
+	flush_dcache_page(virt_to_page(dst));
+	if (offset_in_page(dst) + len > PAGE_SIZE)
+		flush_dcache_page(virt_to_page(dst + len - 1));
+}
 
 #endif /* _RC6_MODULE_H */

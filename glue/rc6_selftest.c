@@ -166,7 +166,7 @@ static int __init test_mode(struct workspace *w, const struct mode_test *test,
 	for (i = 0; i < ARRAY_SIZE(test_lengths) && ok; i++) {
 		if (vector)
 			rc6_vector_unit_take(&unit);
-		if (IS_ENABLED(CONFIG_CRYPTO_RC6_GCM) && test == &gcm_test)
+		if (test == &gcm_test)
 			ok = gcm_round_trip(w, test_lengths[i], impl);
 		else
 			ok = mode_round_trip(w, test, test_lengths[i], impl.cipher);
@@ -182,13 +182,10 @@ static int __init test_backend(struct workspace *w, enum rc6_backend backend)
 	unsigned int i;
 	int err = 0;
 
-	for (i = 0; i < ARRAY_SIZE(mode_tests); i++)
-		err = err ?: test_mode(w, &mode_tests[i], impl);
+	if (!rc6_backend_info(backend)->gcm_only)
+		for (i = 0; i < ARRAY_SIZE(mode_tests); i++)
+			err = err ?: test_mode(w, &mode_tests[i], impl);
 
-	/* The portable GCM has no driver, but the others fall back on it. */
-	if (!IS_ENABLED(CONFIG_CRYPTO_RC6_GCM) ||
-	    (backend != RC6_GENERIC && !rc6_backend_has_gcm(backend)))
-		return err;
 	/* A wide GHASH leaves short inputs to a narrower one, so each width is tested. */
 	do
 		err = err ?: test_mode(w, &gcm_test, impl);
@@ -209,8 +206,7 @@ int __init rc6_run_selftests(void)
 	fill_inputs(&w->in);
 	rc6_expand_key(&w->key, w->in.key, KEY_LEN);
 	rc6_expand_key(&w->tweak_key, w->in.tweak_key, KEY_LEN);
-	if (IS_ENABLED(CONFIG_CRYPTO_RC6_GCM))
-		rc6_gcm_set_key(&w->gcm_key, w->in.key, KEY_LEN);
+	rc6_gcm_set_key(&w->gcm_key, w->in.key, KEY_LEN);
 
 	rc6_for_each_usable_backend(backend)
 		err = err ?: test_backend(w, backend);

@@ -7,7 +7,6 @@
 #include <crypto/internal/skcipher.h>
 #include <crypto/scatterwalk.h>
 #include <crypto/xts.h>
-#include <linux/highmem.h>
 #include <linux/module.h>
 
 #include "../modes/rc6_modes.h"
@@ -67,13 +66,7 @@ static __always_inline void crypt_one_span(struct skcipher_request *req,
 	u8 *dst = sg_virt(req->dst);
 
 	crypt_span(key, dst, sg_virt(req->src), req->cryptlen, iv, mode, backend);
-
-	/* Flush what we wrote, as the walk would. It lies in two pages at most. */
-	if (ARCH_IMPLEMENTS_FLUSH_DCACHE_PAGE) {
-		flush_dcache_page(virt_to_page(dst));
-		if (offset_in_page(dst) + req->cryptlen > PAGE_SIZE)
-			flush_dcache_page(virt_to_page(dst + req->cryptlen - 1));
-	}
+	rc6_flush_written(dst, req->cryptlen);
 }
 
 static __always_inline int crypt_walk(struct skcipher_request *req,
@@ -167,66 +160,44 @@ static int mode##_##suffix(struct skcipher_request *req)			\
 	return request(req, mode, backend);					\
 }
 
-DEFINE_HANDLER(rc6_encrypt_ecb, whole_blocks_request, generic, RC6_GENERIC)
-DEFINE_HANDLER(rc6_decrypt_ecb, whole_blocks_request, generic, RC6_GENERIC)
-DEFINE_HANDLER(rc6_decrypt_cbc, whole_blocks_request, generic, RC6_GENERIC)
-DEFINE_HANDLER(rc6_crypt_ctr, any_length_request, generic, RC6_GENERIC)
-DEFINE_HANDLER(rc6_encrypt_xts, xts_request, generic, RC6_GENERIC)
-DEFINE_HANDLER(rc6_decrypt_xts, xts_request, generic, RC6_GENERIC)
-
-#ifdef CONFIG_CRYPTO_RC6_X86
-DEFINE_HANDLER(rc6_encrypt_ecb, whole_blocks_request, avx2, RC6_AVX2)
-DEFINE_HANDLER(rc6_decrypt_ecb, whole_blocks_request, avx2, RC6_AVX2)
-DEFINE_HANDLER(rc6_decrypt_cbc, whole_blocks_request, avx2, RC6_AVX2)
-DEFINE_HANDLER(rc6_crypt_ctr, any_length_request, avx2, RC6_AVX2)
-DEFINE_HANDLER(rc6_encrypt_xts, xts_request, avx2, RC6_AVX2)
-DEFINE_HANDLER(rc6_decrypt_xts, xts_request, avx2, RC6_AVX2)
-
-DEFINE_HANDLER(rc6_encrypt_ecb, whole_blocks_request, avx512, RC6_AVX512)
-DEFINE_HANDLER(rc6_decrypt_ecb, whole_blocks_request, avx512, RC6_AVX512)
-DEFINE_HANDLER(rc6_decrypt_cbc, whole_blocks_request, avx512, RC6_AVX512)
-DEFINE_HANDLER(rc6_crypt_ctr, any_length_request, avx512, RC6_AVX512)
-DEFINE_HANDLER(rc6_encrypt_xts, xts_request, avx512, RC6_AVX512)
-DEFINE_HANDLER(rc6_decrypt_xts, xts_request, avx512, RC6_AVX512)
-#endif
-
-#ifdef CONFIG_CRYPTO_RC6_NEON
-DEFINE_HANDLER(rc6_encrypt_ecb, whole_blocks_request, neon, RC6_NEON)
-DEFINE_HANDLER(rc6_decrypt_ecb, whole_blocks_request, neon, RC6_NEON)
-DEFINE_HANDLER(rc6_decrypt_cbc, whole_blocks_request, neon, RC6_NEON)
-DEFINE_HANDLER(rc6_crypt_ctr, any_length_request, neon, RC6_NEON)
-DEFINE_HANDLER(rc6_encrypt_xts, xts_request, neon, RC6_NEON)
-DEFINE_HANDLER(rc6_decrypt_xts, xts_request, neon, RC6_NEON)
-#endif
-
 /* In CBC encryption each block waits for the last, so every driver uses scalar code. */
 DEFINE_HANDLER(rc6_encrypt_cbc, whole_blocks_request, generic, RC6_GENERIC)
 
-#define RC6_SKCIPHER(mode, suffix, ctx_type, nkeys)				\
+#define RC6_SKCIPHER(mode, driver_name, ctx_type, nkeys)			\
 	.base.cra_name		= #mode "(rc6)",				\
-	.base.cra_driver_name	= #mode "-rc6-" #suffix,			\
+	.base.cra_driver_name	= driver_name,					\
 	.base.cra_ctxsize	= sizeof(ctx_type),				\
 	.base.cra_module	= THIS_MODULE,					\
 	.min_keysize		= (nkeys) * RC6_MIN_KEY_SIZE,			\
 	.max_keysize		= (nkeys) * RC6_MAX_KEY_SIZE
 
-#define RC6_SKCIPHERS(suffix, backend)						\
-[backend] = {									\
+#define RC6_ECB(driver_name, suffix)						\
+	RC6_SKCIPHER(ecb, driver_name, struct rc6_ctx, 1),			\
+	.base.cra_blocksize	= RC6_BLOCK_SIZE,				\
+	.setkey			= rc6_setkey,					\
+	.encrypt		= rc6_encrypt_ecb_##suffix,			\
+	.decrypt		= rc6_decrypt_ecb_##suffix
+
+/* The priorities here are relative. Registration adds the back end's own. */
+#define DEFINE_DRIVERS(suffix, backend)						\
+DEFINE_HANDLER(rc6_encrypt_ecb, whole_blocks_request, suffix, backend)		\
+DEFINE_HANDLER(rc6_decrypt_ecb, whole_blocks_request, suffix, backend)		\
+DEFINE_HANDLER(rc6_decrypt_cbc, whole_blocks_request, suffix, backend)		\
+DEFINE_HANDLER(rc6_crypt_ctr, any_length_request, suffix, backend)		\
+DEFINE_HANDLER(rc6_encrypt_xts, xts_request, suffix, backend)			\
+DEFINE_HANDLER(rc6_decrypt_xts, xts_request, suffix, backend)			\
+static struct skcipher_alg suffix##_algs[] = {					\
 	{									\
-		RC6_SKCIPHER(ecb, suffix, struct rc6_ctx, 1),			\
-		.base.cra_blocksize	= RC6_BLOCK_SIZE,			\
-		.setkey			= rc6_setkey,				\
-		.encrypt		= rc6_encrypt_ecb_##suffix,		\
-		.decrypt		= rc6_decrypt_ecb_##suffix,		\
+		RC6_ECB("ecb-rc6-" #suffix, suffix),				\
 	}, {									\
-		RC6_SKCIPHER(cbc, suffix, struct rc6_ctx, 1),			\
+		RC6_SKCIPHER(cbc, "cbc-rc6-" #suffix, struct rc6_ctx, 1),	\
 		.base.cra_blocksize	= RC6_BLOCK_SIZE,			\
 		.ivsize			= RC6_BLOCK_SIZE,			\
 		.setkey			= rc6_setkey,				\
 		.encrypt		= rc6_encrypt_cbc_generic,		\
 		.decrypt		= rc6_decrypt_cbc_##suffix,		\
 	}, {									\
-		RC6_SKCIPHER(ctr, suffix, struct rc6_ctx, 1),			\
+		RC6_SKCIPHER(ctr, "ctr-rc6-" #suffix, struct rc6_ctx, 1),	\
 		.base.cra_blocksize	= 1,					\
 		.ivsize			= RC6_BLOCK_SIZE,			\
 		.chunksize		= RC6_BLOCK_SIZE,			\
@@ -234,7 +205,7 @@ DEFINE_HANDLER(rc6_encrypt_cbc, whole_blocks_request, generic, RC6_GENERIC)
 		.encrypt		= rc6_crypt_ctr_##suffix,		\
 		.decrypt		= rc6_crypt_ctr_##suffix,		\
 	}, {									\
-		RC6_SKCIPHER(xts, suffix, struct rc6_xts_ctx, 2),		\
+		RC6_SKCIPHER(xts, "xts-rc6-" #suffix, struct rc6_xts_ctx, 2),	\
 		.base.cra_priority	= RC6_PRIORITY_XTS_OVER_ECB,		\
 		.base.cra_blocksize	= RC6_BLOCK_SIZE,			\
 		.ivsize			= RC6_BLOCK_SIZE,			\
@@ -242,32 +213,59 @@ DEFINE_HANDLER(rc6_encrypt_cbc, whole_blocks_request, generic, RC6_GENERIC)
 		.encrypt		= rc6_encrypt_xts_##suffix,		\
 		.decrypt		= rc6_decrypt_xts_##suffix,		\
 	},									\
-}
+};										\
+MODULE_ALIAS_CRYPTO("ecb-rc6-" #suffix);					\
+MODULE_ALIAS_CRYPTO("cbc-rc6-" #suffix);					\
+MODULE_ALIAS_CRYPTO("ctr-rc6-" #suffix);					\
+MODULE_ALIAS_CRYPTO("xts-rc6-" #suffix)
 
-/* The priorities here are relative. Registration adds the back end's own. */
-static struct skcipher_alg algs[RC6_BACKEND_COUNT][4] = {
-	RC6_SKCIPHERS(generic, RC6_GENERIC),
+DEFINE_DRIVERS(generic, RC6_GENERIC);
+
 #ifdef CONFIG_CRYPTO_RC6_X86
-	RC6_SKCIPHERS(avx2, RC6_AVX2),
-	RC6_SKCIPHERS(avx512, RC6_AVX512),
+DEFINE_DRIVERS(avx2, RC6_AVX2);
+DEFINE_DRIVERS(avx512vl, RC6_AVX512VL);
+DEFINE_DRIVERS(avx512, RC6_AVX512);
+
+/* The bare cipher on any number of blocks. It serves only when asked for by name. */
+static struct skcipher_alg bare_avx2_alg = {
+	RC6_ECB("rc6-avx2", avx2),
+	.base.cra_priority	= -1,
+};
+#endif
+
+#ifdef CONFIG_CRYPTO_RC6_NEON
+DEFINE_DRIVERS(neon, RC6_NEON);
+#endif
+
+static struct driver_set {
+	enum rc6_backend backend;
+	struct skcipher_alg *algs;
+	int count, registered;
+} sets[] = {
+	{ RC6_GENERIC, generic_algs, ARRAY_SIZE(generic_algs) },
+#ifdef CONFIG_CRYPTO_RC6_X86
+	{ RC6_AVX2, avx2_algs, ARRAY_SIZE(avx2_algs) },
+	{ RC6_AVX2, &bare_avx2_alg, 1 },
+	{ RC6_AVX512VL, avx512vl_algs, ARRAY_SIZE(avx512vl_algs) },
+	{ RC6_AVX512, avx512_algs, ARRAY_SIZE(avx512_algs) },
 #endif
 #ifdef CONFIG_CRYPTO_RC6_NEON
-	RC6_SKCIPHERS(neon, RC6_NEON),
+	{ RC6_NEON, neon_algs, ARRAY_SIZE(neon_algs) },
 #endif
 };
 
-static int registered[RC6_BACKEND_COUNT];
-
 int __init rc6_register_skciphers(void)
 {
-	enum rc6_backend backend;
+	struct driver_set *set;
 
-	rc6_for_each_usable_backend(backend) {
-		for (; registered[backend] < ARRAY_SIZE(algs[0]); registered[backend]++) {
-			struct skcipher_alg *alg = &algs[backend][registered[backend]];
+	for (set = sets; set < sets + ARRAY_SIZE(sets); set++) {
+		if (!rc6_backend_usable(set->backend))
+			continue;
+		for (; set->registered < set->count; set->registered++) {
+			struct skcipher_alg *alg = &set->algs[set->registered];
 			int err;
 
-			alg->base.cra_priority += rc6_backend_priority(backend);
+			alg->base.cra_priority += rc6_backend_priority(set->backend);
 			err = crypto_register_skcipher(alg);
 			if (err)
 				return err;
@@ -278,8 +276,8 @@ int __init rc6_register_skciphers(void)
 
 void rc6_unregister_skciphers(void)
 {
-	int backend = RC6_BACKEND_COUNT;
+	int i = ARRAY_SIZE(sets);
 
-	while (backend--)
-		crypto_unregister_skciphers(algs[backend], registered[backend]);
+	while (i--)
+		crypto_unregister_skciphers(sets[i].algs, sets[i].registered);
 }

@@ -5,22 +5,26 @@
 
 #include "../rc6.h"
 
-enum rc6_backend { RC6_GENERIC, RC6_AVX2, RC6_AVX512, RC6_NEON, RC6_BACKEND_COUNT };
+enum rc6_backend {
+	RC6_GENERIC, RC6_CLMUL, RC6_AVX2, RC6_AVX512VL, RC6_AVX512, RC6_NEON, RC6_BACKEND_COUNT
+};
 
-/* Every back end has ECB, CBC, CTR and XTS drivers. */
+/* Every back end has GCM and RFC 4106 drivers, and most have ECB, CBC, CTR and XTS too. */
 struct rc6_backend_info {
 	const char *suffix;	/* of its drivers' names */
 	const char *label;	/* for messages */
-	int priority;		/* of its ECB, CBC and CTR drivers */
-	bool gcm;		/* whether it has GCM and RFC 4106 drivers too */
+	int priority;		/* of its drivers, before each mode's own share */
+	bool gcm_only;		/* its cipher is the portable one, and only its GHASH differs */
 };
 
 static inline const struct rc6_backend_info *rc6_backend_info(enum rc6_backend backend)
 {
 	static const struct rc6_backend_info backends[RC6_BACKEND_COUNT] = {
 		[RC6_GENERIC]	= { "generic",	"portable",	200, false },
-		[RC6_AVX2]	= { "avx2",	"AVX2",		400, true },
-		[RC6_AVX512]	= { "avx512",	"AVX-512",	600, true },
+		[RC6_CLMUL]	= { "clmul",	"PCLMULQDQ",	250, true },
+		[RC6_AVX2]	= { "avx2",	"AVX2",		400, false },
+		[RC6_AVX512VL]	= { "avx512vl",	"AVX-512VL",	500, false },
+		[RC6_AVX512]	= { "avx512",	"AVX-512",	600, false },
 		[RC6_NEON]	= { "neon",	"NEON",		800, false },
 	};
 
@@ -49,13 +53,6 @@ static inline enum rc6_backend rc6_next_usable_backend(enum rc6_backend backend)
 #define rc6_for_each_usable_backend(backend)				\
 	for (backend = RC6_GENERIC; backend < RC6_BACKEND_COUNT;	\
 	     backend = rc6_next_usable_backend(backend))
-
-/* Without a GHASH in assembly, the kernel's GCM template is as fast as ours. */
-static inline bool rc6_backend_has_gcm(enum rc6_backend backend)
-{
-	return rc6_backend_info(backend)->gcm && rc6_backend_usable(backend) &&
-	       rc6_arch_best_ghash() != RC6_GHASH_GENERIC;
-}
 
 static inline int rc6_backend_priority(enum rc6_backend backend)
 {

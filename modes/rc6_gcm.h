@@ -25,7 +25,7 @@ struct rc6_gcm_impl {
 static __always_inline struct rc6_gcm_impl rc6_gcm_impl_for(enum rc6_backend backend)
 {
 	return (struct rc6_gcm_impl){
-		backend, backend == RC6_GENERIC ? RC6_GHASH_GENERIC : rc6_arch_best_ghash(),
+		backend, backend == RC6_GENERIC ? RC6_GHASH_GENERIC : rc6_arch_best_ghash(backend),
 	};
 }
 

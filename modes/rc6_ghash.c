@@ -133,15 +133,25 @@ void rc6_ghash_set_key(struct rc6_ghash_key *key, const u8 *h)
 	wipe_multiply_frames();
 }
 
-void rc6_ghash_update_generic(const struct rc6_ghash_key *key, u64 *hash, const u8 *src,
-			      unsigned int len, const u64 *lengths)
+static __always_inline void ghash_run_with(enum rc6_ghash_impl impl,
+					   const struct rc6_ghash_key *key, u64 *hash,
+					   const u8 *src, unsigned int nblocks)
+{
+	if (impl == RC6_GHASH_GENERIC)
+		ghash_run(key, hash, src, nblocks);
+	else
+		rc6_arch_ghash(impl, key, hash, src, nblocks * RC6_BLOCK_SIZE, NULL);
+}
+
+void rc6_ghash_update_in_runs(const struct rc6_ghash_key *key, u64 *hash, const u8 *src,
+			      unsigned int len, const u64 *lengths, enum rc6_ghash_impl impl)
 {
 	u8 last[2][RC6_BLOCK_SIZE] = {};
 	unsigned int n;
 
 	for (; len >= RC6_BLOCK_SIZE; len -= n * RC6_BLOCK_SIZE, src += n * RC6_BLOCK_SIZE) {
 		n = min_t(unsigned int, len / RC6_BLOCK_SIZE, RC6_GHASH_POWERS);
-		ghash_run(key, hash, src, n);
+		ghash_run_with(impl, key, hash, src, n);
 	}
 
 	n = 0;
@@ -152,6 +162,7 @@ void rc6_ghash_update_generic(const struct rc6_ghash_key *key, u64 *hash, const 
 		put_unaligned_be64(lengths[0], last[n++] + 8);
 	}
 	if (n)
-		ghash_run(key, hash, (const u8 *)last, n);
-	wipe_multiply_frames();
+		ghash_run_with(impl, key, hash, (const u8 *)last, n);
+	if (impl == RC6_GHASH_GENERIC)
+		wipe_multiply_frames();
 }

@@ -15,8 +15,8 @@ struct rc6_ghash_key {
 
 void rc6_ghash_set_key(struct rc6_ghash_key *key, const u8 *h);
 
-void rc6_ghash_update_generic(const struct rc6_ghash_key *key, u64 *hash, const u8 *src,
-			      unsigned int len, const u64 *lengths);
+void rc6_ghash_update_in_runs(const struct rc6_ghash_key *key, u64 *hash, const u8 *src,
+			      unsigned int len, const u64 *lengths, enum rc6_ghash_impl impl);
 
 /*
  * Absorb @len bytes into @hash, which starts as two zero words. A partial block is
@@ -30,8 +30,8 @@ static __always_inline void rc6_ghash_update(const struct rc6_ghash_key *key, u6
 {
 	if (!len && !lengths)
 		return;
-	if (impl == RC6_GHASH_GENERIC)
-		rc6_ghash_update_generic(key, hash, src, len, lengths);
+	if (impl == RC6_GHASH_GENERIC || !RC6_ARCH_GHASH_TAKES_ANY_LENGTH)
+		rc6_ghash_update_in_runs(key, hash, src, len, lengths, impl);
 	else
 		rc6_arch_ghash(impl, key, hash, src, len, lengths);
 }

@@ -43,22 +43,6 @@ static inline bool rc6_arch_takes_partial_block(enum rc6_backend backend, unsign
 /* Call one of @backend's entry points, such as ecb_encrypt, directly. */
 #define rc6_arch_call(backend, entry, ...)	((void)(backend))
 
-/*
- * The kernel must hold the vector unit around any assembly. A task that may sleep can
- * simply take it. Any other caller must try, and use the portable code if that fails.
- * Giving it back is safe after a failed try too.
- */
-struct rc6_vector_unit { };
-
-static inline void rc6_vector_unit_take(struct rc6_vector_unit *unit) { }
-static inline bool rc6_vector_unit_try(struct rc6_vector_unit *unit) { return false; }
-static inline void rc6_vector_unit_give_back(struct rc6_vector_unit *unit) { }
-
-#endif
-
-/* Only x86-64 has assembly for GCM. */
-#ifndef CONFIG_CRYPTO_RC6_X86
-
 /* Whether rc6_arch_gcm_ctr() can take @len bytes, and beats making the tag's mask in C. */
 static inline bool rc6_arch_takes_gcm_ctr(enum rc6_backend backend, unsigned int len)
 {
@@ -72,15 +56,33 @@ static inline bool rc6_arch_takes_gcm_ctr(enum rc6_backend backend, unsigned int
 static inline void rc6_arch_gcm_ctr(enum rc6_backend backend, const struct rc6_ctx *key,
 				    u8 *dst, const u8 *src, unsigned int len, u8 *iv) { }
 
-/* The implementations of GHASH, slowest first. A CPU can run all up to its best. */
+/* The implementations of GHASH, slowest first. A back end can run all up to its best. */
 enum rc6_ghash_impl { RC6_GHASH_GENERIC };
 
-static inline enum rc6_ghash_impl rc6_arch_best_ghash(void) { return RC6_GHASH_GENERIC; }
+static inline enum rc6_ghash_impl rc6_arch_best_ghash(enum rc6_backend backend)
+{
+	return RC6_GHASH_GENERIC;
+}
 
-/* rc6_ghash_update() of at least one byte or @lengths, for any @impl but the portable one. */
+/*
+ * rc6_ghash_update() of at least one byte or @lengths, for any @impl but the portable one.
+ * Unless it takes any length, it gets 1 to RC6_GHASH_POWERS whole blocks, and no @lengths.
+ */
+#define RC6_ARCH_GHASH_TAKES_ANY_LENGTH	false
+
 static inline void rc6_arch_ghash(enum rc6_ghash_impl impl, const struct rc6_ghash_key *key,
 				  u64 *hash, const u8 *src, unsigned int len,
 				  const u64 *lengths) { }
+
+/*
+ * The kernel must hold the vector unit around any assembly. A task that may sleep can
+ * simply take it. Any other caller must try, and use the portable code if that fails.
+ */
+struct rc6_vector_unit { };
+
+static inline void rc6_vector_unit_take(struct rc6_vector_unit *unit) { }
+static inline bool rc6_vector_unit_try(struct rc6_vector_unit *unit) { return false; }
+static inline void rc6_vector_unit_give_back(struct rc6_vector_unit *unit) { }
 
 #endif
 

@@ -66,8 +66,6 @@ print_makefile()
 
 	printf '%s\n' '# SPDX-License-Identifier: GPL-2.0' '' 'obj-$(CONFIG_CRYPTO_RC6) += rc6.o'
 	objects rc6-y '$(rc6_glue) $(rc6_core)'
-	echo
-	objects 'rc6-$(CONFIG_CRYPTO_RC6_GCM)' '$(rc6_glue_gcm) $(rc6_core_gcm)'
 	for arch in $(sources '$(rc6_arches)'); do
 		print_arch_paragraph "$arch"
 	done

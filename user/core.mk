@@ -26,7 +26,7 @@ as-instr = $(shell echo '$(1)' | $(CC) $(ASFLAGS) -c -x assembler -o /dev/null -
 RC6_MACHINE := $(shell $(CC) -dumpmachine)
 RC6_ARCH := $(strip $(foreach arch,$(rc6_arches), \
 	$(if $(filter $(rc6_$(arch)_machine)-%,$(RC6_MACHINE)),$(arch))))
-RC6_SOURCES := $(rc6_core) $(rc6_core_gcm) $(call rc6_assembly,$(RC6_ARCH))
+RC6_SOURCES := $(rc6_core) $(call rc6_assembly,$(RC6_ARCH))
 RC6_CFLAGS += $(rc6_$(RC6_ARCH)_scalar_flags)
 RC6_CPPFLAGS += $(rc6_$(RC6_ARCH)_flags)
 
@@ -40,7 +40,8 @@ $(O)/core/%.o: $(RC6_TOP)/%.c $(RC6_HEADERS)
 	@mkdir -p $(@D)
 	$(CC) $(RC6_CPPFLAGS) $(CPPFLAGS) $(RC6_CFLAGS) $(CFLAGS) -c -o $@ $<
 
-$(O)/core/%.o: $(RC6_TOP)/%.S $(RC6_HEADERS)
+# One assembly file may include another.
+$(O)/core/%.o: $(RC6_TOP)/%.S $(RC6_HEADERS) $(addprefix $(RC6_TOP)/,$(call rc6_assembly,$(RC6_ARCH)))
 	@mkdir -p $(@D)
 	$(CC) $(RC6_CPPFLAGS) $(CPPFLAGS) $(ASFLAGS) -c -o $@ $<
 

@@ -23,7 +23,7 @@ CONTESTANTS='
 null                null
 rc6-gcm             rc6_256gcm16
 rc6-gcm-template    rc6_256gcm16      seqiv(rfc4106(gcm_base(CTR,GHASH)))
-rc6-gcm-generic     rc6_256gcm16      seqiv(rfc4106(gcm_base(ctr-rc6-generic,GHASH)))
+rc6-gcm-generic     rc6_256gcm16      seqiv(rfc4106-gcm-rc6-generic)
 rc6-ctr             rc6_256ctr-sha256
 rc6-ctr-generic     rc6_256ctr-sha256 seqiv(authenc(SHA,rfc3686(ctr-rc6-generic)))
 rc6-cbc             rc6_256-sha256

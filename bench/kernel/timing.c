@@ -35,6 +35,7 @@ static const unsigned int sizes[] = {
 
 #define DRIVER(mode, prefix, suffix, backend)	\
 	{ "kernel-rc6-" #suffix, mode, prefix "-rc6-" #suffix, backend }
+/* Only the assembly is quick enough for the crypto API's cost to show beside the bare code. */
 #define BARE(mode, suffix, backend)	{ "kernel-bare-rc6-" #suffix, mode, NULL, backend }
 
 /* The first for each mode gives the answers that the others must match. */
@@ -45,23 +46,30 @@ static const struct entry {
 	enum rc6_backend backend;
 } entries[] = {
 	{ "kernel-template-rc6", MODE_CBC, "cbc(rc6-generic)" },
-	DRIVER(MODE_CBC, "cbc", generic, RC6_GENERIC), BARE(MODE_CBC, generic, RC6_GENERIC),
+	DRIVER(MODE_CBC, "cbc", generic, RC6_GENERIC),
 	DRIVER(MODE_CBC, "cbc", avx2, RC6_AVX2), BARE(MODE_CBC, avx2, RC6_AVX2),
+	DRIVER(MODE_CBC, "cbc", avx512vl, RC6_AVX512VL), BARE(MODE_CBC, avx512vl, RC6_AVX512VL),
 	DRIVER(MODE_CBC, "cbc", avx512, RC6_AVX512), BARE(MODE_CBC, avx512, RC6_AVX512),
 	DRIVER(MODE_CBC, "cbc", neon, RC6_NEON), BARE(MODE_CBC, neon, RC6_NEON),
 	{ "kernel-template-rc6", MODE_CTR, "ctr(rc6-generic)" },
-	DRIVER(MODE_CTR, "ctr", generic, RC6_GENERIC), BARE(MODE_CTR, generic, RC6_GENERIC),
+	DRIVER(MODE_CTR, "ctr", generic, RC6_GENERIC),
 	DRIVER(MODE_CTR, "ctr", avx2, RC6_AVX2), BARE(MODE_CTR, avx2, RC6_AVX2),
+	DRIVER(MODE_CTR, "ctr", avx512vl, RC6_AVX512VL), BARE(MODE_CTR, avx512vl, RC6_AVX512VL),
 	DRIVER(MODE_CTR, "ctr", avx512, RC6_AVX512), BARE(MODE_CTR, avx512, RC6_AVX512),
 	DRIVER(MODE_CTR, "ctr", neon, RC6_NEON), BARE(MODE_CTR, neon, RC6_NEON),
 	{ "kernel-template-rc6", MODE_XTS, "xts(ecb(rc6-generic))" },
-	DRIVER(MODE_XTS, "xts", generic, RC6_GENERIC), BARE(MODE_XTS, generic, RC6_GENERIC),
+	DRIVER(MODE_XTS, "xts", generic, RC6_GENERIC),
 	DRIVER(MODE_XTS, "xts", avx2, RC6_AVX2), BARE(MODE_XTS, avx2, RC6_AVX2),
+	DRIVER(MODE_XTS, "xts", avx512vl, RC6_AVX512VL), BARE(MODE_XTS, avx512vl, RC6_AVX512VL),
 	DRIVER(MODE_XTS, "xts", avx512, RC6_AVX512), BARE(MODE_XTS, avx512, RC6_AVX512),
 	DRIVER(MODE_XTS, "xts", neon, RC6_NEON), BARE(MODE_XTS, neon, RC6_NEON),
 	{ "kernel-template-rc6", MODE_GCM, "gcm_base(ctr(rc6-generic)," RC6_PORTABLE_GHASH ")" },
+	DRIVER(MODE_GCM, "gcm", generic, RC6_GENERIC),
 	DRIVER(MODE_GCM, "gcm", avx2, RC6_AVX2), BARE(MODE_GCM, avx2, RC6_AVX2),
+	DRIVER(MODE_GCM, "gcm", avx512vl, RC6_AVX512VL), BARE(MODE_GCM, avx512vl, RC6_AVX512VL),
 	DRIVER(MODE_GCM, "gcm", avx512, RC6_AVX512), BARE(MODE_GCM, avx512, RC6_AVX512),
+	DRIVER(MODE_GCM, "gcm", neon, RC6_NEON), BARE(MODE_GCM, neon, RC6_NEON),
+	DRIVER(MODE_GCM, "gcm", clmul, RC6_CLMUL),
 };
 
 struct contest {
@@ -79,15 +87,6 @@ static struct rc6_gcm_key bare_key;
 static struct rc6_ctx bare_tweak_key;
 static u8 *plaintext, *ciphertext, *output;
 
-static bool can_run(const struct entry *entry)
-{
-	/* Only the assembly is quick enough for the crypto API's cost to show. */
-	if (entry->backend == RC6_GENERIC)
-		return entry->driver;
-	return entry->mode == MODE_GCM ? rc6_backend_has_gcm(entry->backend) :
-					 rc6_backend_usable(entry->backend);
-}
-
 static bool takes_size(const struct entry *entry, unsigned int len)
 {
 	return len != BENCH_TUNNEL_BYTES || has_tag(entry->mode);
@@ -98,7 +97,7 @@ static int run_bare(const struct entry *entry, u8 *dst, u8 *src, unsigned int le
 	enum mode mode = entry->mode;
 	rc6_mode_fn *fn = rc6_crypt_ctr;
 
-	if (IS_ENABLED(CONFIG_CRYPTO_RC6_GCM) && mode == MODE_GCM)
+	if (mode == MODE_GCM)
 		return gcm_message(&bare_key, dst + BENCH_AAD_SIZE, src + BENCH_AAD_SIZE, len,
 				   first_iv, src, BENCH_AAD_SIZE, decrypt,
 				   entry->backend) ? 0 : -EBADMSG;
@@ -194,7 +193,7 @@ static int time_size(unsigned int size, unsigned int round)
 			memcpy(ciphertext, plaintext, BENCH_AAD_SIZE);
 			err = run(i, ciphertext, plaintext, len, false, 1, &unused);
 		}
-		if (!err && can_run(&entries[i]))
+		if (!err && rc6_backend_usable(entries[i].backend))
 			err = sample(i, len, false, &contests[i].ticks[size][0][round]) ?:
 			      sample(i, len, true, &contests[i].ticks[size][1][round]);
 		cond_resched();
@@ -263,14 +262,11 @@ static int prepare(void)
 	get_random_bytes(plaintext, BUFFER_SIZE);
 	get_random_bytes(key, sizeof(key));
 	get_random_bytes(first_iv, sizeof(first_iv));
-	if (IS_ENABLED(CONFIG_CRYPTO_RC6_GCM))
-		rc6_gcm_set_key(&bare_key, key, BENCH_KEY_SIZE);
-	else
-		rc6_expand_key(&bare_key.cipher, key, BENCH_KEY_SIZE);
+	rc6_gcm_set_key(&bare_key, key, BENCH_KEY_SIZE);
 	rc6_expand_key(&bare_tweak_key, key + BENCH_KEY_SIZE, BENCH_KEY_SIZE);
 
 	for (i = 0; i < ARRAY_SIZE(entries); i++) {
-		if (!entries[i].driver || !can_run(&entries[i]))
+		if (!entries[i].driver || !rc6_backend_usable(entries[i].backend))
 			continue;
 		err = has_tag(entries[i].mode) ? prepare_aead(&contests[i], &entries[i]) :
 						 prepare_skcipher(&contests[i], &entries[i]);
@@ -312,7 +308,7 @@ static int results_show(struct seq_file *file, void *unused)
 	unsigned int i, decrypt, size;
 
 	for (i = 0; i < ARRAY_SIZE(entries); i++) {
-		for (decrypt = 0; decrypt < 2 && can_run(&entries[i]); decrypt++) {
+		for (decrypt = 0; decrypt < 2 && rc6_backend_usable(entries[i].backend); decrypt++) {
 			for (size = 0; size < ARRAY_SIZE(sizes); size++) {
 				u64 *ticks = contests[i].ticks[size][decrypt];
 

@@ -10,6 +10,7 @@ extern "C" {
 void enter_libtomcrypt(void);
 void enter_cryptopp(void);
 void enter_shipped(void);
+void print_default_driver(void);
 void enter_openssl(void);
 void enter_libgcrypt(void);
 

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Usage: bench [-c CLOCK-FILE] ROUNDS [NAME-PART]
+ *        bench -d
  *
  * Times every contestant at every size and writes CSV. Each round takes one
  * short sample of each, so that a busy moment or a change of clock speed hits
  * them all alike. The output of every sample is checked. CLOCK-FILE gets the
- * cycles in a second.
+ * cycles in a second. -d only names the contestant whose code the kernel would
+ * pick on this CPU.
  */
 
 #include <err.h>
@@ -85,12 +87,16 @@ int main(int argc, char **argv)
 	unsigned int round, i;
 	int option;
 
-	while ((option = getopt(argc, argv, "c:")) == 'c')
+	while ((option = getopt(argc, argv, "c:d")) == 'c')
 		clock_path = optarg;
+	if (option == 'd') {
+		print_default_driver();
+		return 0;
+	}
 	argc -= optind;
 	argv += optind;
 	if (option != -1 || argc < 1 || argc > 2 || atoi(argv[0]) < 1)
-		errx(2, "usage: bench [-c CLOCK-FILE] ROUNDS [NAME-PART]");
+		errx(2, "usage: bench [-c CLOCK-FILE] ROUNDS [NAME-PART], or bench -d");
 	rounds = atoi(argv[0]);
 	if (argc == 2)
 		wanted = argv[1];

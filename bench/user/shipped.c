@@ -39,7 +39,7 @@ static bool run_setkey(void *context, u8 *dst, const u8 *src, size_t len)
 	return !rc6_expand_key(context, src, len);
 }
 
-static void enter_driver(const char *name, enum rc6_backend backend, enum mode last_mode)
+static void enter_driver(const char *name, enum rc6_backend backend)
 {
 	static rc6_mode_fn * const modes[MODE_GCM + 1][2] = {
 		[MODE_ECB] = { rc6_encrypt_ecb, rc6_decrypt_ecb },
@@ -48,10 +48,11 @@ static void enter_driver(const char *name, enum rc6_backend backend, enum mode l
 		[MODE_XTS] = { rc6_encrypt_xts, rc6_decrypt_xts },
 	};
 	static struct rc6_ctx scratch_key;
+	bool gcm_only = rc6_backend_info(backend)->gcm_only;
 	enum mode mode;
 	int decrypt;
 
-	for (mode = MODE_ECB; mode <= last_mode; mode++) {
+	for (mode = gcm_only ? MODE_GCM : MODE_ECB; mode <= MODE_GCM; mode++) {
 		for (decrypt = 0; decrypt < 2; decrypt++) {
 			struct job *job = allocate(sizeof(*job));
 
@@ -62,7 +63,8 @@ static void enter_driver(const char *name, enum rc6_backend backend, enum mode l
 			enter(name, mode, decrypt, mode == MODE_GCM ? run_gcm : run_mode, job);
 		}
 	}
-	enter(name, MODE_SETKEY, false, run_setkey, &scratch_key);
+	if (!gcm_only)
+		enter(name, MODE_SETKEY, false, run_setkey, &scratch_key);
 }
 
 void enter_shipped(void)
@@ -73,12 +75,14 @@ void enter_shipped(void)
 	rc6_gcm_set_key(&key, bench_key, BENCH_KEY_SIZE);
 	rc6_expand_key(&tweak_key, bench_key + BENCH_KEY_SIZE, BENCH_KEY_SIZE);
 
-	/* The portable GCM has no driver, but the others fall back on it. */
 	rc6_for_each_usable_backend(backend) {
 		snprintf(names[backend], sizeof(names[0]), "rc6-%s",
 			 rc6_backend_info(backend)->suffix);
-		enter_driver(names[backend], backend,
-			     backend == RC6_GENERIC || rc6_backend_has_gcm(backend) ? MODE_GCM :
-										      MODE_XTS);
+		enter_driver(names[backend], backend);
 	}
+}
+
+void print_default_driver(void)
+{
+	printf("rc6-%s\n", rc6_backend_info(rc6_best_backend())->suffix);
 }

@@ -36,32 +36,61 @@ static __always_inline bool rc6_arch_takes_partial_block(enum rc6_backend backen
 
 #define rc6_arch_call(backend, entry, ...)	rc6_neon_##entry(__VA_ARGS__)
 
+static __always_inline bool rc6_arch_takes_gcm_ctr(enum rc6_backend backend, unsigned int len)
+{
+	return false;
+}
+
+static inline void rc6_arch_gcm_ctr(enum rc6_backend backend, const struct rc6_ctx *key,
+				    u8 *dst, const u8 *src, unsigned int len, u8 *iv) { }
+
+enum rc6_ghash_impl { RC6_GHASH_GENERIC, RC6_GHASH_NEON, RC6_GHASH_PMULL };
+
+asmlinkage void rc6_neon_ghash_run(const struct rc6_ghash_key *key, u64 *hash, const u8 *src,
+				   unsigned int len);
+asmlinkage void rc6_pmull_ghash_run(const struct rc6_ghash_key *key, u64 *hash, const u8 *src,
+				    unsigned int len);
+
+static __always_inline enum rc6_ghash_impl rc6_arch_best_ghash(enum rc6_backend backend)
+{
+	return cpu_have_named_feature(PMULL) ? RC6_GHASH_PMULL : RC6_GHASH_NEON;
+}
+
+#define RC6_ARCH_GHASH_TAKES_ANY_LENGTH	false
+
+static __always_inline void rc6_arch_ghash(enum rc6_ghash_impl impl,
+					   const struct rc6_ghash_key *key, u64 *hash,
+					   const u8 *src, unsigned int len, const u64 *lengths)
+{
+	if (impl == RC6_GHASH_PMULL)
+		rc6_pmull_ghash_run(key, hash, src, len);
+	else
+		rc6_neon_ghash_run(key, hash, src, len);
+}
+
 #ifdef __KERNEL__
 
 struct rc6_vector_unit {
-	bool held;
 	struct rc6_neon_section section;
 };
 
 static __always_inline void rc6_vector_unit_take(struct rc6_vector_unit *unit)
 {
-	unit->held = true;
 	rc6_neon_begin(&unit->section);
 }
 
 /* This fails in a hard interrupt and may fail with interrupts off. */
 static __always_inline bool rc6_vector_unit_try(struct rc6_vector_unit *unit)
 {
-	unit->held = crypto_simd_usable();
-	if (unit->held)
-		rc6_vector_unit_take(unit);
-	return unit->held;
+	if (!crypto_simd_usable())
+		return false;
+	rc6_vector_unit_take(unit);
+	return true;
 }
 
 static __always_inline void rc6_vector_unit_give_back(struct rc6_vector_unit *unit)
 {
-	if (unit->held)
-		rc6_neon_end(&unit->section);
+	rc6_neon_end(&unit->section);
 }
 
 #endif /* __KERNEL__ */

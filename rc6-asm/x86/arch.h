@@ -27,13 +27,17 @@
 
 /* Up to this many blocks take less time in scalar code than in one vector pass. */
 #define X86_SCALAR_BLOCKS	2
-#define X86_AVX2_GROUP_BYTES	(8 * RC6_BLOCK_SIZE)
-#define X86_AVX512_GROUP_BYTES	(16 * RC6_BLOCK_SIZE)
+#define X86_YMM_GROUP_BYTES	(8 * RC6_BLOCK_SIZE)
+#define X86_ZMM_GROUP_BYTES	(16 * RC6_BLOCK_SIZE)
 #define X86_BATCH_GROUPS	4
 
 rc6_asm_ecb_fn rc6_avx2_ecb_encrypt, rc6_avx2_ecb_decrypt;
 rc6_asm_iv_fn rc6_avx2_cbc_decrypt, rc6_avx2_ctr32, rc6_avx2_gcm_ctr;
 rc6_asm_iv_fn rc6_avx2_xts_encrypt, rc6_avx2_xts_decrypt;
+
+rc6_asm_ecb_fn rc6_avx512vl_ecb_encrypt, rc6_avx512vl_ecb_decrypt;
+rc6_asm_iv_fn rc6_avx512vl_cbc_decrypt, rc6_avx512vl_ctr32, rc6_avx512vl_gcm_ctr;
+rc6_asm_iv_fn rc6_avx512vl_xts_encrypt, rc6_avx512vl_xts_decrypt;
 
 rc6_asm_ecb_fn rc6_avx512_ecb_encrypt, rc6_avx512_ecb_decrypt;
 rc6_asm_iv_fn rc6_avx512_cbc_decrypt, rc6_avx512_ctr32, rc6_avx512_gcm_ctr;
@@ -41,13 +45,16 @@ rc6_asm_iv_fn rc6_avx512_xts_encrypt, rc6_avx512_xts_decrypt;
 
 static inline bool rc6_arch_has_backend(enum rc6_backend backend)
 {
+	if (backend == RC6_CLMUL)
+		return x86_has(PCLMULQDQ, "pclmul") && x86_has(SSSE3, "ssse3") &&
+		       x86_has(XMM4_1, "sse4.1");
 	if (!x86_has(AVX, "avx") || !x86_has(AVX2, "avx2") ||
 	    !x86_saves(XFEATURE_MASK_SSE | XFEATURE_MASK_YMM))
 		return false;
-	if (backend == RC6_AVX512)
+	if (backend == RC6_AVX512VL || backend == RC6_AVX512)
 		return X86_BUILT_AVX512 && x86_has(AVX512F, "avx512f") &&
-		       x86_has(AVX512BW, "avx512bw") && x86_has(BMI2, "bmi2") &&
-		       x86_saves(XFEATURE_MASK_AVX512);
+		       x86_has(AVX512BW, "avx512bw") && x86_has(AVX512VL, "avx512vl") &&
+		       x86_has(BMI2, "bmi2") && x86_saves(XFEATURE_MASK_AVX512);
 	return backend == RC6_AVX2;
 }
 
@@ -97,19 +104,20 @@ static inline bool rc6_arch_avoids(enum rc6_backend backend)
 
 static __always_inline bool rc6_arch_takes(enum rc6_backend backend, unsigned int len)
 {
-	return backend != RC6_GENERIC && len > X86_SCALAR_BLOCKS * RC6_BLOCK_SIZE;
+	return backend >= RC6_AVX2 && len > X86_SCALAR_BLOCKS * RC6_BLOCK_SIZE;
 }
 
 /* A partial block that would be alone in an AVX2 group is done sooner in scalar code. */
 static __always_inline bool rc6_arch_takes_partial_block(enum rc6_backend backend,
 							 unsigned int len)
 {
-	return backend == RC6_AVX512 || len % X86_AVX2_GROUP_BYTES >= RC6_BLOCK_SIZE;
+	return backend != RC6_AVX2 || len % X86_YMM_GROUP_BYTES >= RC6_BLOCK_SIZE;
 }
 
 #define rc6_arch_call(backend, entry, ...)					\
-	(X86_BUILT_AVX512 && (backend) == RC6_AVX512 ? rc6_avx512_##entry(__VA_ARGS__) : \
-						       rc6_avx2_##entry(__VA_ARGS__))
+	(!X86_BUILT_AVX512 || (backend) == RC6_AVX2 ? rc6_avx2_##entry(__VA_ARGS__) :	\
+	 (backend) == RC6_AVX512VL ? rc6_avx512vl_##entry(__VA_ARGS__) :		\
+				     rc6_avx512_##entry(__VA_ARGS__))
 
 /*
  * The tag's block is free where the text leaves a lane of its last group empty. It is
@@ -118,7 +126,7 @@ static __always_inline bool rc6_arch_takes_partial_block(enum rc6_backend backen
  */
 static __always_inline bool rc6_arch_takes_gcm_ctr(enum rc6_backend backend, unsigned int len)
 {
-	unsigned int group = backend == RC6_AVX512 ? X86_AVX512_GROUP_BYTES : X86_AVX2_GROUP_BYTES;
+	unsigned int group = backend == RC6_AVX512 ? X86_ZMM_GROUP_BYTES : X86_YMM_GROUP_BYTES;
 	unsigned int last_group, last_batch;
 
 	if (!rc6_arch_takes(backend, len + RC6_BLOCK_SIZE))
@@ -137,23 +145,29 @@ static __always_inline void rc6_arch_gcm_ctr(enum rc6_backend backend, const str
 	rc6_arch_call(backend, gcm_ctr, key, dst, src, len, iv);
 }
 
-enum rc6_ghash_impl { RC6_GHASH_GENERIC, RC6_GHASH_CLMUL, RC6_GHASH_VPCLMUL };
+enum rc6_ghash_impl { RC6_GHASH_GENERIC, RC6_GHASH_SSE, RC6_GHASH_CLMUL, RC6_GHASH_VPCLMUL };
 
 /* Joining two lanes takes time, so headers and other short inputs use the 128-bit code. */
 #define X86_VPCLMUL_MIN_BYTES	(4 * RC6_BLOCK_SIZE)
 
+asmlinkage void rc6_sse_ghash(const struct rc6_ghash_key *key, u64 *hash, const u8 *src,
+			      unsigned int len, const u64 *lengths);
 asmlinkage void rc6_clmul_ghash(const struct rc6_ghash_key *key, u64 *hash, const u8 *src,
 				unsigned int len, const u64 *lengths);
 asmlinkage void rc6_vpclmul_ghash(const struct rc6_ghash_key *key, u64 *hash, const u8 *src,
 				  unsigned int len, const u64 *lengths);
 
-static __always_inline enum rc6_ghash_impl rc6_arch_best_ghash(void)
+static __always_inline enum rc6_ghash_impl rc6_arch_best_ghash(enum rc6_backend backend)
 {
-	if (!x86_has(AVX2, "avx2") || !x86_has(PCLMULQDQ, "pclmul"))
+	if (backend == RC6_CLMUL)
+		return RC6_GHASH_SSE;
+	if (!x86_has(PCLMULQDQ, "pclmul"))
 		return RC6_GHASH_GENERIC;
 	return X86_BUILT_VPCLMULQDQ && x86_has(VPCLMULQDQ, "vpclmulqdq") ? RC6_GHASH_VPCLMUL :
 									   RC6_GHASH_CLMUL;
 }
+
+#define RC6_ARCH_GHASH_TAKES_ANY_LENGTH	true
 
 static __always_inline void rc6_arch_ghash(enum rc6_ghash_impl impl,
 					   const struct rc6_ghash_key *key, u64 *hash,
@@ -161,35 +175,33 @@ static __always_inline void rc6_arch_ghash(enum rc6_ghash_impl impl,
 {
 	if (X86_BUILT_VPCLMULQDQ && impl == RC6_GHASH_VPCLMUL && len >= X86_VPCLMUL_MIN_BYTES)
 		rc6_vpclmul_ghash(key, hash, src, len, lengths);
+	else if (impl == RC6_GHASH_SSE)
+		rc6_sse_ghash(key, hash, src, len, lengths);
 	else
 		rc6_clmul_ghash(key, hash, src, len, lengths);
 }
 
 #ifdef __KERNEL__
 
-struct rc6_vector_unit {
-	bool held;
-};
+struct rc6_vector_unit { };
 
 static __always_inline void rc6_vector_unit_take(struct rc6_vector_unit *unit)
 {
-	unit->held = true;
 	kernel_fpu_begin();
 }
 
 /* This fails in a softirq that interrupted another user of the FPU, for one. */
 static __always_inline bool rc6_vector_unit_try(struct rc6_vector_unit *unit)
 {
-	unit->held = crypto_simd_usable();
-	if (unit->held)
-		rc6_vector_unit_take(unit);
-	return unit->held;
+	if (!crypto_simd_usable())
+		return false;
+	rc6_vector_unit_take(unit);
+	return true;
 }
 
 static __always_inline void rc6_vector_unit_give_back(struct rc6_vector_unit *unit)
 {
-	if (unit->held)
-		kernel_fpu_end();
+	kernel_fpu_end();
 }
 
 #endif /* __KERNEL__ */

@@ -2,7 +2,7 @@
 # How the x86-64 assembly is built. sources.mk explains each name.
 
 rc6_x86_fits_kernel := $(CONFIG_X86_64)
-rc6_x86_options := CONFIG_CRYPTO_RC6_X86 CONFIG_CRYPTO_RC6_GCM
+rc6_x86_options := CONFIG_CRYPTO_RC6_X86
 # The code that the assembler is too old for is left out.
 rc6_x86_flags = \
 	$(call as-instr,vmovdqu8 %zmm0$(comma)%zmm1,-DRC6_AS_AVX512) \

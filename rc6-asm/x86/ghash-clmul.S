@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * GHASH in the representation that rc6_ghash.c describes: with PCLMULQDQ, a block
- * at a time, and with VPCLMULQDQ, two at a time in 256-bit registers.
+ * at a time, and with VPCLMULQDQ, two at a time in 256-bit registers. The first
+ * is assembled twice: for CPUs with AVX, and in SSE's encoding for those without.
  *
  * A "run" of up to 16 blocks is multiplied by descending powers of the key and
  * summed before one reduction. Each product takes three multiplications
@@ -76,8 +77,9 @@
 	vpshufd	SWAP_HALVES, BLOCK, TMP
 	vpxor	BLOCK, TMP, TMP
 	vpclmulqdq $0x00, POWER, BLOCK, PRODUCT
-	vpclmulqdq $0x11, POWER, BLOCK, POWER
-	vpclmulqdq $0x00, RUN_BYTES(POWER_PTR, \index), TMP, BLOCK
+	vpclmulqdq $0x11, BLOCK, POWER, POWER
+	vmovdqu	RUN_BYTES(POWER_PTR, \index), BLOCK
+	vpclmulqdq $0x00, TMP, BLOCK, BLOCK
 .endm
 
 .macro _accumulate mm
@@ -100,18 +102,21 @@
 	add	$16, POWER_PTR
 .endm
 
-/* Pad the last LEN bytes to a block, without reading past them. This destroys LEN. */
+/* Pad the last LEN bytes to a block, without reading past them. This destroys SRC and LEN. */
 .macro _load_partial_block mm
 	vpxor	BLOCK, BLOCK, BLOCK
+	add	LEN, SRC
 	jmp	2f
 1:	vpslldq	$1, BLOCK, BLOCK
-	vpinsrb	$0, -1(SRC, LEN), BLOCK, BLOCK
+	dec	SRC
+	vpinsrb	$0, (SRC), BLOCK, BLOCK
 	dec	LEN32
 2:	test	$3, LEN32
 	jnz	1b
 	jmp	4f
 3:	vpslldq	$4, BLOCK, BLOCK
-	vpinsrd	$0, (SRC, LEN), BLOCK, BLOCK
+	sub	$4, SRC
+	vpinsrd	$0, (SRC), BLOCK, BLOCK
 4:	sub	$4, LEN32
 	jae	3b
 	vpshufb	REVERSE, BLOCK, BLOCK
@@ -221,11 +226,15 @@
 	vmovdqu	HASH_XMM, (HASH_PTR)
 .endm
 
-SYM_FUNC_START(rc6_clmul_ghash)
+.macro _ghash_in_xmm
 	_ghash	xmm, 16
 .irp reg, 0, 1, 2, 3, 4, 5, 6, 7, 8
 	vpxor	%xmm\reg, %xmm\reg, %xmm\reg
 .endr
+.endm
+
+SYM_FUNC_START(rc6_clmul_ghash)
+	_ghash_in_xmm
 	RET
 SYM_FUNC_END(rc6_clmul_ghash)
 
@@ -240,3 +249,41 @@ SYM_FUNC_START(rc6_vpclmul_ghash)
 	RET
 SYM_FUNC_END(rc6_vpclmul_ghash)
 #endif
+
+/*
+ * From here on, each AVX instruction that is used above stands for its SSE form. That
+ * overwrites the second source, so a destination above is never the first source alone.
+ */
+.macro _sse op, first, second, dst, immediate
+.ifnc \second, \dst
+	movdqa	\second, \dst
+.endif
+.ifb \immediate
+	\op	\first, \dst
+.else
+	\op	\immediate, \first, \dst
+.endif
+.endm
+
+.irp op, movdqa, movdqu, movq, pshufd
+.macro v\op operands:vararg
+	\op	\operands
+.endm
+.endr
+
+.irp op, pshufb, pslldq, pxor
+.macro v\op first, second, dst
+	_sse	\op, \first, \second, \dst
+.endm
+.endr
+
+.irp op, pclmulqdq, pinsrb, pinsrd, pinsrq
+.macro v\op immediate, first, second, dst
+	_sse	\op, \first, \second, \dst, \immediate
+.endm
+.endr
+
+SYM_FUNC_START(rc6_sse_ghash)
+	_ghash_in_xmm
+	RET
+SYM_FUNC_END(rc6_sse_ghash)

@@ -1,15 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * RC6 in ECB, CBC decryption, CTR, GCM's variant of CTR, and XTS, with AVX-512
- * (F and BW) and BMI2.
+ * (F, BW and VL) and BMI2. This file uses 512-bit registers, and
+ * rc6-avx512vl.S assembles it again for 256-bit ones.
  *
- * A "group" is 16 blocks, transposed so that each of four vectors holds one of
- * the words A, B, C and D of all 16. A "batch" runs up to four groups side by
- * side to hide the latency of a round: 64 blocks, or a 512-byte sector at half
- * width. AVX-512 rotates in one instruction, so half a round takes seven, where
- * AVX2 needs twelve. And the whole batch stays in 16 of the 32 registers.
+ * A "group" is 16 blocks, or 8 at the lesser width, transposed so that each of
+ * four vectors holds one of the words A, B, C and D of them all. A "batch" runs up
+ * to four groups side by side to hide the latency of a round. AVX-512 rotates in
+ * one instruction, so half a round takes seven, where AVX2 needs twelve. And the
+ * whole batch stays in 16 of the 32 registers.
  *
- * A batch is up to three whole groups and then a "tail" of up to 256 bytes. The
+ * A batch is up to three whole groups and then a "tail" of at most one more. The
  * tail is loaded and stored through byte masks, which also keep the bytes beyond
  * it from faulting. So any length takes the same path, and CTR needs no help
  * with a partial block. Each vector is stored only after its own source bytes
@@ -27,8 +28,17 @@
 
 #ifdef RC6_AS_AVX512
 
+#ifndef VECTOR_BYTES
+#define VECTOR_BYTES	64
+#define V(n)		%zmm##n
+#define EVERY_LANE	1to16
+#define NAME(function)	rc6_avx512_##function
+#endif
+
 #define ROUNDS		20
-#define GROUP_BYTES	256
+#define VECTOR_BLOCKS	(VECTOR_BYTES / 16)
+#define GROUP_BLOCKS	(4 * VECTOR_BLOCKS)
+#define GROUP_BYTES	(4 * VECTOR_BYTES)
 #define BATCH_BYTES	(4 * GROUP_BYTES)
 
 /* Arguments, but for the length, which arrives in %ecx */
@@ -45,47 +55,51 @@
 #define ROUND_KEY	%rax
 
 /* The words A, B, C and D of each group */
-#define GROUP0		%zmm0, %zmm1, %zmm2, %zmm3
-#define GROUP1		%zmm4, %zmm5, %zmm6, %zmm7
-#define GROUP2		%zmm8, %zmm9, %zmm10, %zmm11
-#define TAIL_GROUP	%zmm12, %zmm13, %zmm14, %zmm15
-#define TAIL_LAST_VECTOR %zmm15
+#define GROUP0		V(0), V(1), V(2), V(3)
+#define GROUP1		V(4), V(5), V(6), V(7)
+#define GROUP2		V(8), V(9), V(10), V(11)
+#define TAIL_GROUP	V(12), V(13), V(14), V(15)
+#define TAIL_LAST_VECTOR V(15)
 
-#define T0		%zmm16
-#define T1		%zmm17
-#define T2		%zmm18
-#define T3		%zmm19
-#define KEY0		%zmm20
-#define KEY1		%zmm21
-#define ONE		%zmm22
+#define T0		V(16)
+#define T1		V(17)
+#define T2		V(18)
+#define T3		V(19)
+#define KEY0		V(20)
+#define KEY1		V(21)
+#define ONE		V(22)
 
 /* What a mode carries from group to group; each mode says what these hold. */
-#define STATE0		%zmm24
-#define STATE1		%zmm25
-#define STATE2		%zmm26
-#define STATE3		%zmm27
-#define STATE4		%zmm28
+#define STATE0		V(24)
+#define STATE1		V(25)
+#define STATE2		V(26)
+#define STATE3		V(27)
+#define STATE4		V(28)
 
 /* The truth table with which vpternlogd XORs three vectors */
 #define XOR3		$0x96
 
 .section .rodata
-.balign 64
+.balign VECTOR_BYTES
 /* Which of a group's blocks each lane holds after _transpose */
 .Lblock_of_lane:
+.if VECTOR_BYTES == 64
 	.long	0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15
+.else
+	.long	0, 2, 4, 6, 1, 3, 5, 7
+.endif
 .Lswap_bytes:
-	.rept 4
+	.rept VECTOR_BLOCKS
 	.long	0x00010203, 0x04050607, 0x08090a0b, 0x0c0d0e0f
 	.endr
 /* A minimum with this sets the last lane's count to 1, that of the tag's mask in GCM. */
 .Ltag_count_in_last_lane:
-	.fill	15, 4, -1
+	.fill	GROUP_BLOCKS - 1, 4, -1
 	.long	1
 .Lone:
 	.long	1
-.Lsixteen:
-	.long	16
+.Lgroup_blocks:
+	.long	GROUP_BLOCKS
 .Lthirty_two:
 	.long	32
 
@@ -186,17 +200,17 @@
 .endm
 
 /* All the modes share these two, which change only T0, T1, the keys, %rax and %rcx. */
-SYM_FUNC_START_LOCAL(rc6_avx512_encrypt_rounds)
+SYM_FUNC_START_LOCAL(NAME(encrypt_rounds))
 	_cipher	encrypt, 2
-SYM_FUNC_END(rc6_avx512_encrypt_rounds)
+SYM_FUNC_END(NAME(encrypt_rounds))
 
-SYM_FUNC_START_LOCAL(rc6_avx512_decrypt_rounds)
+SYM_FUNC_START_LOCAL(NAME(decrypt_rounds))
 	_cipher	decrypt, (2 * ROUNDS - 6)
-SYM_FUNC_END(rc6_avx512_decrypt_rounds)
+SYM_FUNC_END(NAME(decrypt_rounds))
 
 .macro _whiten op, x, y, index
-	\op	4 * (\index)(KEY){1to16}, \x, \x
-	\op	4 * (\index + 1)(KEY){1to16}, \y, \y
+	\op	4 * (\index)(KEY){EVERY_LANE}, \x, \x
+	\op	4 * (\index + 1)(KEY){EVERY_LANE}, \y, \y
 .endm
 
 /*
@@ -207,7 +221,7 @@ SYM_FUNC_END(rc6_avx512_decrypt_rounds)
 .macro _tail_mask i, mask
 	mov	TAIL_LEN32, %ecx
 	xor	%eax, %eax
-	sub	$64 * \i, %ecx
+	sub	$VECTOR_BYTES * \i, %ecx
 	cmovb	%eax, %ecx
 	/* bzhi reads only the count's low byte, and would take 256 for 0. */
 	mov	$64, %eax
@@ -220,17 +234,17 @@ SYM_FUNC_END(rc6_avx512_decrypt_rounds)
 
 .macro _load_vector n, i, mask, x
 .if \n == 3
-	vmovdqu8 64 * \i(SRC, TAIL), \x{\mask}{z}
+	vmovdqu8 VECTOR_BYTES * \i(SRC, TAIL), \x{\mask}{z}
 .else
-	vmovdqu32 GROUP_BYTES * \n + 64 * \i(SRC), \x
+	vmovdqu32 GROUP_BYTES * \n + VECTOR_BYTES * \i(SRC), \x
 .endif
 .endm
 
 .macro _store_vector n, i, mask, x
 .if \n == 3
-	vmovdqu8 \x, 64 * \i(DST, TAIL){\mask}
+	vmovdqu8 \x, VECTOR_BYTES * \i(DST, TAIL){\mask}
 .else
-	vmovdqu32 \x, GROUP_BYTES * \n + 64 * \i(DST)
+	vmovdqu32 \x, GROUP_BYTES * \n + VECTOR_BYTES * \i(DST)
 .endif
 .endm
 
@@ -242,7 +256,7 @@ SYM_FUNC_END(rc6_avx512_decrypt_rounds)
 	\op	\n, 3, %k4, \d
 .endm
 
-/* Turn four registers of four blocks each into one register for each word, or back. */
+/* Turn four registers of whole blocks into one register for each word, or back. */
 .macro _transpose a, b, c, d
 	vpunpckldq	\b, \a, T0
 	vpunpckhdq	\b, \a, T1
@@ -262,7 +276,7 @@ SYM_FUNC_END(rc6_avx512_decrypt_rounds)
 	shr	$4, %eax
 	vpbroadcastd %eax, T2
 .else
-	vpbroadcastd .Lsixteen(%rip), T2
+	vpbroadcastd .Lgroup_blocks(%rip), T2
 .endif
 .endm
 
@@ -304,7 +318,7 @@ SYM_FUNC_END(rc6_avx512_decrypt_rounds)
 
 .macro _cbc_vector n, i, mask, x
 	_load_vector \n, \i, \mask, T0
-	valignq	$6, PREVIOUS, T0, T1
+	valignq	$VECTOR_BYTES / 8 - 2, PREVIOUS, T0, T1
 	vmovdqa32 T0, PREVIOUS
 	vpxord	T1, \x, \x
 	_store_vector \n, \i, \mask, \x
@@ -351,7 +365,7 @@ SYM_FUNC_END(rc6_avx512_decrypt_rounds)
 
 /* The first lane holds the next block's value, which becomes the IV. */
 .macro _ctr_finish
-	vpshufb	SWAP_BYTES, COUNTS, %zmm0
+	vpshufb	SWAP_BYTES, COUNTS, V(0)
 	vmovd	%xmm0, 12(IV)
 .endm
 
@@ -380,7 +394,7 @@ SYM_FUNC_END(rc6_avx512_decrypt_rounds)
 
 /* The tail's last block was XORed with zeros, so it is still keystream. */
 .macro _gcm_finish
-	vextracti32x4 $3, TAIL_LAST_VECTOR, 16(IV)
+	vextracti32x4 $VECTOR_BLOCKS - 1, TAIL_LAST_VECTOR, 16(IV)
 	_ctr_finish
 .endm
 
@@ -428,12 +442,12 @@ SYM_FUNC_END(rc6_avx512_decrypt_rounds)
 
 /* A batch's tweaks would take all the other registers, so they wait on the stack. */
 .macro _xts_mask n, i, tweak, x
-	vmovdqa32 \tweak, GROUP_BYTES * \n + 64 * \i(%rsp)
+	vmovdqa32 \tweak, GROUP_BYTES * \n + VECTOR_BYTES * \i(%rsp)
 	vpxord	\tweak, \x, \x
 .endm
 
 .macro _xts_unmask n, i, mask, x
-	vpxord	GROUP_BYTES * \n + 64 * \i(%rsp), \x, \x
+	vpxord	GROUP_BYTES * \n + VECTOR_BYTES * \i(%rsp), \x, \x
 .endm
 
 .macro _xts_input n, a, b, c, d
@@ -455,7 +469,7 @@ SYM_FUNC_END(rc6_avx512_decrypt_rounds)
 .macro _xts_finish
 	vpunpckldq	TWEAK1, TWEAK0, T0
 	vpunpckldq	TWEAK3, TWEAK2, T1
-	vpunpcklqdq	T1, T0, %zmm0
+	vpunpcklqdq	T1, T0, V(0)
 	vmovdqu	%xmm0, (IV)
 .endm
 
@@ -496,31 +510,42 @@ SYM_FUNC_END(rc6_avx512_decrypt_rounds)
 	\op	\mode, \direction, 3, TAIL_GROUP
 .endm
 
-.macro _crypt mode, direction
-	mov	%ecx, LEN32
-	_\mode\()_start
-
-.Lnext_batch\@:
-	mov	$BATCH_BYTES, TAIL_LEN32
-	cmp	TAIL_LEN32, LEN32
-	cmovb	LEN32, TAIL_LEN32
-	mov	TAIL_LEN32, TAIL32
-.ifc \mode, gcm
-	/* After whole groups that do not fill a batch, the tag's block gets an empty tail. */
-	cmp	$BATCH_BYTES, TAIL32
-	jb	1f
-.endif
+/* Set TAIL, TAIL_LEN32 and the masks for a last batch that is not full. */
+.macro _size_short_batch mode
+	mov	LEN32, TAIL_LEN32
+	mov	LEN32, TAIL32
+	/* After whole groups, GCM has an empty tail, for the block that masks the tag. */
+.ifnc \mode, gcm
 	dec	TAIL32
-1:
+.endif
 	and	$-GROUP_BYTES, TAIL32
 	sub	TAIL32, TAIL_LEN32
 	_tail_mask 0, %k1
 	_tail_mask 1, %k2
 	_tail_mask 2, %k3
 	_tail_mask 3, %k4
+.endm
 
+.macro _crypt mode, direction
+	mov	%ecx, LEN32
+	_\mode\()_start
+	mov	$BATCH_BYTES - GROUP_BYTES, TAIL32
+	mov	$GROUP_BYTES, TAIL_LEN32
+.irp mask, %k1, %k2, %k3, %k4
+	kxnorq	\mask, \mask, \mask
+.endr
+
+.Lnext_batch\@:
+	cmp	$BATCH_BYTES, LEN32
+	jae	.Lsized\@
+	_size_short_batch \mode
+.Lsized\@:
 	_each_group _before_rounds, \mode, \direction
-	call	rc6_avx512_\direction\()_rounds
+.ifc \direction, encrypt
+	call	NAME(encrypt_rounds)
+.else
+	call	NAME(decrypt_rounds)
+.endif
 	_each_group _after_rounds, \mode, \direction
 
 	add	$BATCH_BYTES, SRC
@@ -533,7 +558,7 @@ SYM_FUNC_END(rc6_avx512_decrypt_rounds)
 	/* vzeroall clears the whole of the first 16 registers, and no others. */
 	vzeroall
 .irp reg, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31
-	vpxord	%zmm\reg, %zmm\reg, %zmm\reg
+	vpxord	%xmm\reg, %xmm\reg, %xmm\reg
 .endr
 .irp mask, %k1, %k2, %k3, %k4
 	kxorq	\mask, \mask, \mask
@@ -546,14 +571,14 @@ SYM_FUNC_END(rc6_avx512_decrypt_rounds)
 	mov	%rsp, %rbp
 .if \stack_bytes
 	sub	$\stack_bytes, %rsp
-	and	$-64, %rsp
+	and	$-VECTOR_BYTES, %rsp
 .endif
 	_crypt	\mode, \direction
 .if \stack_bytes
 	xor	%eax, %eax
 .Lwipe\@:
-	vmovdqa32 %zmm31, (%rsp, %rax)
-	add	$64, %eax
+	vmovdqa32 V(31), (%rsp, %rax)
+	add	$VECTOR_BYTES, %eax
 	cmp	$\stack_bytes, %eax
 	jb	.Lwipe\@
 	mov	%rbp, %rsp
@@ -561,39 +586,39 @@ SYM_FUNC_END(rc6_avx512_decrypt_rounds)
 	pop	%rbp
 .endm
 
-SYM_FUNC_START(rc6_avx512_ecb_encrypt)
+SYM_FUNC_START(NAME(ecb_encrypt))
 	_function ecb, encrypt
 	RET
-SYM_FUNC_END(rc6_avx512_ecb_encrypt)
+SYM_FUNC_END(NAME(ecb_encrypt))
 
-SYM_FUNC_START(rc6_avx512_ecb_decrypt)
+SYM_FUNC_START(NAME(ecb_decrypt))
 	_function ecb, decrypt
 	RET
-SYM_FUNC_END(rc6_avx512_ecb_decrypt)
+SYM_FUNC_END(NAME(ecb_decrypt))
 
-SYM_FUNC_START(rc6_avx512_cbc_decrypt)
+SYM_FUNC_START(NAME(cbc_decrypt))
 	_function cbc, decrypt
 	RET
-SYM_FUNC_END(rc6_avx512_cbc_decrypt)
+SYM_FUNC_END(NAME(cbc_decrypt))
 
-SYM_FUNC_START(rc6_avx512_ctr32)
+SYM_FUNC_START(NAME(ctr32))
 	_function ctr, encrypt
 	RET
-SYM_FUNC_END(rc6_avx512_ctr32)
+SYM_FUNC_END(NAME(ctr32))
 
-SYM_FUNC_START(rc6_avx512_gcm_ctr)
+SYM_FUNC_START(NAME(gcm_ctr))
 	_function gcm, encrypt
 	RET
-SYM_FUNC_END(rc6_avx512_gcm_ctr)
+SYM_FUNC_END(NAME(gcm_ctr))
 
-SYM_FUNC_START(rc6_avx512_xts_encrypt)
+SYM_FUNC_START(NAME(xts_encrypt))
 	_function xts, encrypt, (BATCH_BYTES)
 	RET
-SYM_FUNC_END(rc6_avx512_xts_encrypt)
+SYM_FUNC_END(NAME(xts_encrypt))
 
-SYM_FUNC_START(rc6_avx512_xts_decrypt)
+SYM_FUNC_START(NAME(xts_decrypt))
 	_function xts, decrypt, (BATCH_BYTES)
 	RET
-SYM_FUNC_END(rc6_avx512_xts_decrypt)
+SYM_FUNC_END(NAME(xts_decrypt))
 
 #endif /* RC6_AS_AVX512 */

@@ -53,7 +53,11 @@ run_test "a wrong AVX2 round registers nothing" \
 	self_test_catches 's/(\xc4[\x42\x62\xc2\xe2][\x05-\x7d])\x40/$1\x3f/g' ecb AVX2
 run_test "a wrong GHASH registers nothing" \
 	self_test_catches 's/(\xc4[\x43\x63\xc3\xe3][\x01-\x7d])\x44/$1\x0f/g' gcm AVX2
+run_test "a wrong GHASH in SSE registers nothing" \
+	self_test_catches 's/(\x66[\x40-\x4f]?\x0f\x3a)\x44/$1\x0f/g' gcm PCLMULQDQ
 if cpu_has avx512bw; then
+	run_test "a wrong AVX-512VL round registers nothing" \
+		self_test_catches "${BREAK_ROUNDS[avx512vl]}" ecb AVX-512VL
 	run_test "a wrong AVX-512 round registers nothing" \
 		self_test_catches "${BREAK_ROUNDS[avx512]}" ecb AVX-512
 fi

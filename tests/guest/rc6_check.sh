@@ -309,7 +309,7 @@ avx2_hidden()
 {
 	modprobe rc6
 	assert_says '^note .* xts-rc6-generic, and the kernel was booted with noxsave$' rc6-check driver
-	assert_says "^ok .* gcm.rc6. is left to the kernel's template" rc6-check driver
+	assert_says '^ok .* gcm.rc6. uses gcm-rc6-clmul' rc6-check driver
 }
 
 xfrm_built_in()

@@ -176,17 +176,6 @@ integrity_of_sas()
 105 cbc(rc6) with no integrity algorithm" faulty_sas
 }
 
-# Only the kernel's template takes these keys, so this needs a CPU that has no GCM driver of ours.
-gcm_keys_of_sas()
-{
-	! has_native_gcm "$(expected_backend)" || skip "our GCM driver refuses these keys"
-	ipsec_network
-	add_sa 0x101 aead 'rfc4106(gcm(rc6))' "$(xfrm_key 32)" 128
-	add_sa 0x102 aead 'rfc4106(gcm(rc6))' "$(random_hex 36)" 128
-	assert_prints "faulty SAs" "101 a GCM key of 32 bytes, not 20, 28 or 36
-102 a GCM key of 72 bytes, not 20, 28 or 36" faulty_sas
-}
-
 esp_start "$@"
 require_guest
 xfrm_learn_rc6
@@ -199,5 +188,4 @@ run_test "a drop policy of charon is no block" drop_policy_of_charon
 run_test "an RC6 connection without the plugin fails" without_the_plugin
 run_test "ipsec.conf" ipsec_conf
 run_test "SAs without integrity" integrity_of_sas
-run_test "SAs with a GCM key of the wrong size" gcm_keys_of_sas
 ktap_finish

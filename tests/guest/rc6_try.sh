@@ -37,10 +37,9 @@ blocked()
 
 works()
 {
-	local before backend gcm='rfc4106\(.*rc6'
+	local before backend gcm
 
-	backend=$(expected_backend)
-	! has_native_gcm "$backend" || gcm=rfc4106-gcm-rc6-$backend
+	backend=$(expected_backend) gcm=rfc4106-gcm-rc6-$(expected_gcm_backend)
 	before=$(leftovers)
 	rc6-check --try | tee "$SCRATCH/said"
 	grep -E '^ok +module +rc6 is loaded' "$SCRATCH/said"

@@ -1,8 +1,8 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# In a guest whose best back end is AVX-512 or NEON: rc6-rescue runs that code, and
-# reads a kept volume with it.
+# In a guest whose best back end is AVX-512, at either width, or NEON: rc6-rescue runs
+# that code, and reads a kept volume with it.
 
 . "$(dirname "$0")/../lib/ktap.sh"
 . "$(dirname "$0")/../lib/drivers.sh"

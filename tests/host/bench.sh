@@ -21,7 +21,7 @@ has_rows()
 user_space()
 {
 	make -s bench QUICK=1 CSV="$SCRATCH/csv" >"$SCRATCH/report"
-	assert_says "RC6 +\| +[0-9]+ rc6-.*For disks" xargs < <(head -n 12 "$SCRATCH/report")
+	assert_says "RC6 +\| +[0-9]+ rc6-$(expected_backend) .*For disks" xargs < <(head -n 12 "$SCRATCH/report")
 	grep -Fx "$(tail -n 3 "$SCRATCH/report" | tr -s ' ' | sed -n 1p)" <(tr -s ' ' <docs/performance.md)
 	assert_says '^\| .* \| [a-z].* \| +[0-9.]+ (\| +[0-9]+ ){4}\|$' tail -n 1 "$SCRATCH/report"
 	assert_equal heading implementation,mode,direction,bytes,best_cpb,median_cpb \
@@ -34,8 +34,13 @@ user_space()
 		libgcrypt-{serpent,twofish,camellia},ctr,encrypt,4096
 }
 
+answer_for()
+{
+	bench/report.py --brief --clock 1e9 --driver "$1" "$SCRATCH/csv" | tr -s ' \n' ' '
+}
+
 # The figures are made up. At 1 GHz, one cycle a byte is 1000 MB/s.
-answer_takes_the_fastest()
+answer_takes_the_default()
 {
 	local name cycles
 
@@ -44,7 +49,8 @@ answer_takes_the_fastest()
 		printf '%s\n' "$name",{xts,gcm,poly1305},encrypt,{1424,4096},"$cycles"
 	done >>"$SCRATCH/csv" <<-END
 	rc6-generic 8
-	rc6-avx2 2
+	rc6-avx512vl 2
+	rc6-avx512 1
 	libtomcrypt-rc6 1
 	openssl-aes128 0.25
 	openssl-aes256 1
@@ -53,8 +59,11 @@ answer_takes_the_fastest()
 	openssl-chacha20 5
 	libgcrypt-chacha20 8
 	END
-	bench/report.py --brief --clock 1e9 "$SCRATCH/csv" | tr -s ' \n' ' ' >"$SCRATCH/report"
-	grep -F 'RC6 | 500 rc6-avx2 | 500 rc6-avx2 | | AES-256 | 2000 libgcrypt-aes256' "$SCRATCH/report"
+	echo rc6-clmul,gcm,encrypt,1424,10 >>"$SCRATCH/csv"
+	answer_for rc6-clmul | grep -F 'RC6 | 125 rc6-generic | 100 rc6-clmul |'
+	answer_for rc6-avx512vl >"$SCRATCH/report"
+	grep -F 'RC6 | 500 rc6-avx512vl | 500 rc6-avx512vl | | AES-256 | 2000 libgcrypt-aes256' \
+		"$SCRATCH/report"
 	grep 'AES-256 is 4.0 times as fast as RC6, and RC6 is 2.5 times as fast as ChaCha' "$SCRATCH/report"
 }
 
@@ -107,7 +116,7 @@ in_the_kernel()
 	make bench CSV="$SCRATCH/csv" PLOT="$SCRATCH/svg"
 	has_rows "$SCRATCH/csv" kernel-{template-rc6,rc6-generic},{ctr,xts,cbc},decrypt,512 \
 		kernel-{,bare-}"rc6-$(expected_backend)",{ctr,xts,cbc},decrypt,512 \
-		kernel-template-rc6,gcm,decrypt,1404
+		kernel-{template-rc6,rc6-generic},gcm,decrypt,1404
 	grep -q 'RC6, portable' "$SCRATCH/svg"
 }
 
@@ -151,7 +160,8 @@ model()
 	local figure=' +[0-9.]+ \([0-9.]+x\) \|'
 
 	make bench-model | tee "$SCRATCH/model"
-	assert_equal "modelled rows" 12 "$(grep -cE "^\| .* blocks +\|($figure){3}\$" "$SCRATCH/model")"
+	assert_equal "modelled rows" 14 "$(grep -cE "^\| .* blocks +\|($figure){3,4}\$" "$SCRATCH/model")"
+	assert_equal "kinds of GHASH" 5 "$(grep -cE "^\| (ours|the template).* (\| +[0-9.]+ ){3}\|" "$SCRATCH/model")"
 	grep -E '^\| decrypt +\| +[0-9.]+ \| +[0-9.]+ \|$' "$SCRATCH/model"
 }
 
@@ -166,7 +176,7 @@ demo()
 
 ktap_start "$@"
 run_test "quick: make bench writes its rows" user_space
-run_test "quick: the answer takes the fastest of each cipher" answer_takes_the_fastest
+run_test "quick: the answer takes RC6's default, and each peer's fastest" answer_takes_the_default
 run_test "quick: samples become figures, and impossible ones are named" samples_become_figures
 run_test "quick: bad settings are refused at once" bad_settings
 run_test "slow: a wrong result stops the benchmark" wrong_output_stops_it

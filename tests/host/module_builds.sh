@@ -1,8 +1,8 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# The modules build without a warning with clang, and with an assembler that
-# knows neither AVX-512 nor VPCLMULQDQ.
+# The modules build without a warning with clang, under KMSAN, and with an assembler
+# that knows neither AVX-512 nor VPCLMULQDQ.
 
 cd "$(dirname "$0")/../.." || exit
 . tests/lib/ktap.sh
@@ -23,19 +23,34 @@ works_with_clang()
 		'insmod /rc6.ko && grep "^driver *: xts-rc6-avx2$" /proc/crypto'
 }
 
-# Only the kernel's headers are made, so modpost knows none of its symbols.
-plain_make_follows_the_kernel()
+# make_for_clang_kernel OPTION...: only the kernel's headers are made, so modpost knows none of
+# its symbols.
+make_for_clang_kernel()
 {
 	local source kmake
 
 	source=$(scripts/vm/get-kernel.sh uml)/source
 	kmake=(make -s -C "$source" O="$SCRATCH/linux" CC=clang-19)
-	printf 'CONFIG_%s=y\n' 64BIT MODULES CRYPTO CRYPTO_MANAGER >"$SCRATCH/config"
+	printf 'CONFIG_%s=y\n' 64BIT MODULES CRYPTO CRYPTO_MANAGER "$@" >"$SCRATCH/config"
 	"${kmake[@]}" KCONFIG_ALLCONFIG="$SCRATCH/config" allnoconfig
 	"${kmake[@]}" modules_prepare
 	scripts/copy-checkout.sh "$SCRATCH/rc6"
 	KBUILD_MODPOST_WARN=1 make -C "$SCRATCH/rc6" KDIR="$SCRATCH/linux"
+}
+
+plain_make_follows_the_kernel()
+{
+	make_for_clang_kernel
 	assert_says 'clang version 19' readelf --string-dump=.comment "$SCRATCH/rc6/rc6.ko"
+}
+
+kmsan_gets_no_assembly()
+{
+	make_for_clang_kernel DEBUG_KERNEL KMSAN KUNIT
+	nm "$SCRATCH/rc6/rc6.ko" >"$SCRATCH/symbols"
+	grep -m 1 __msan_ "$SCRATCH/symbols"
+	grep ' rc6_gcm_encrypt$' "$SCRATCH/symbols"
+	assert_no "assembly" awk '/avx|clmul|sse_/' "$SCRATCH/symbols"
 }
 
 # With -march, today's assembler refuses every instruction that it is not told of.
@@ -46,19 +61,20 @@ works_with_an_old_assembler()
 	dir=$(scripts/vm/build-modules.sh 6.1 KAFLAGS="$old")
 	nm "$dir/rc6.ko" >"$SCRATCH/symbols"
 	grep ' rc6_avx2_ctr32$' "$SCRATCH/symbols"
-	assert_no "newer code" awk '/ rc6_(avx512|vpclmul)_/' "$SCRATCH/symbols"
+	assert_no "newer code" awk '/ rc6_(avx512|vpclmul)/' "$SCRATCH/symbols"
 	install -D -t "$SCRATCH/old" "$dir/rc6.ko"
 	scripts/guest.sh -k 6.1 -l "$SCRATCH/old" sh -c \
 		'insmod /rc6.ko && grep "^driver *: gcm-rc6-avx2$" /proc/crypto'
 
 	make -C tools/rescue O="$SCRATCH/rescue" ASFLAGS="$old"
 	nm "$SCRATCH/rescue/rc6-rescue" >"$SCRATCH/symbols"
-	assert_no "newer code in rc6-rescue" awk '/ rc6_(avx512|vpclmul)_/' "$SCRATCH/symbols"
+	assert_no "newer code in rc6-rescue" awk '/ rc6_(avx512|vpclmul)/' "$SCRATCH/symbols"
 }
 
 scripts/host-tools.sh guest rescue test-all || exit
 ktap_start "$@"
 run_test "built with clang, the module loads and passes its self-test" works_with_clang
 run_test "plain make builds for a kernel that clang built" plain_make_follows_the_kernel
+run_test "a kernel with KMSAN gets no assembly" kmsan_gets_no_assembly
 run_test "an old assembler leaves the newer code out" works_with_an_old_assembler
 ktap_finish

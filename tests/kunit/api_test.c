@@ -22,16 +22,16 @@ static void drivers_match_the_cpu(struct kunit *test)
 	}
 }
 
-/* Our driver for @mode on the best back end, or NULL if that has none. */
+/* Our driver for @mode on the best back end. */
 static const char *best_driver(const struct rc6_mode *mode)
 {
+	enum rc6_backend best = mode->tag_lens ? rc6_expected_gcm_backend() : rc6_expected_backend();
 	const struct rc6_driver *driver;
 
 	for (driver = rc6_test_drivers; driver->kind & OUR_DRIVERS; driver++)
-		if (driver->mode == mode && driver->backend == rc6_expected_backend() &&
-		    rc6_driver_is_expected(driver))
+		if (driver->mode == mode && driver->backend == best)
 			return driver->name;
-	return NULL;
+	return "none";
 }
 
 static int priority(struct rc6_rig *rig)
@@ -52,11 +52,6 @@ static void best_driver_wins_over_templates(struct kunit *test)
 		int rival_priority = priority(rig);
 
 		chosen = rc6_rig_open(rig, rig->mode->algorithm);
-		if (!best) {
-			KUNIT_EXPECT_TRUE_MSG(test, rc6_name_has_best_backend(chosen), "got %s",
-					      chosen);
-			continue;
-		}
 		KUNIT_EXPECT_STREQ(test, chosen, best);
 		/* A tie would be settled by the order of loading. */
 		if (strcmp(rig->driver->name, best))
@@ -108,9 +103,14 @@ static void check_flush(struct rc6_rig *rig, u8 *pages, unsigned int offset, uns
 
 	rc6_rig_draw(rig, len);
 	rc6_rig_set_key(rig);
-	rc6_rig_prepare(rig, DECRYPT);
+	rc6_rig_prepare(rig, rig->aead ? ENCRYPT : DECRYPT);
 	sg_init_one(&sg, pages + offset, len);
-	skcipher_request_set_crypt(rig->request, &sg, &sg, len, rig->m->iv);
+	if (rig->aead) {
+		aead_request_set_ad(rig->request, 0);
+		aead_request_set_crypt(rig->request, &sg, &sg, len - rig->m->tag_len, rig->m->iv);
+	} else {
+		skcipher_request_set_crypt(rig->request, &sg, &sg, len, rig->m->iv);
+	}
 	for (i = 0; i < 2; i++) {
 		marks[i] = folio_flags(virt_to_folio(pages + i * PAGE_SIZE), 0);
 		set_bit(PG_dcache_clean, marks[i]);
@@ -130,7 +130,7 @@ static void written_pages_are_flushed(struct kunit *test)
 	struct rc6_rig *rig = test->priv;
 
 	KUNIT_ASSERT_NOT_NULL(test, pages);
-	for_each_driver(rig, SKCIPHERS) {
+	for_each_driver(rig, SKCIPHERS | GCM) {
 		check_flush(rig, pages, PAGE_SIZE - 512, 512);
 		check_flush(rig, pages, PAGE_SIZE - 511, 512);
 		check_flush(rig, pages, PAGE_SIZE, 512);

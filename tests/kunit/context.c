@@ -64,7 +64,7 @@ static void call_with_canary(struct rc6_call *call)
 	call->vectors_clean = true;
 	for (i = 0; i < VECTOR_COUNT; i++)
 		call->vectors_changed += inspect(call, after->vector[i], before->vector[i],
-						 VECTOR_SIZE);
+						 call->vector_size);
 	for (i = 0; i < MASK_COUNT; i++)
 		inspect(call, &after->mask[i], &before->mask[i], sizeof(after->mask[i]));
 }
@@ -94,7 +94,7 @@ static void call_in_softirq(struct rc6_call *call, bool nested)
 }
 
 /* By the switch that the kernel's own tests use, or else by taking the FPU first. */
-void rc6_set_simd_off(bool off)
+static void set_simd_off(bool off)
 {
 #if RC6_HAVE_SIMD_SWITCH
 	__this_cpu_write(crypto_simd_disabled_for_test, off);
@@ -110,10 +110,10 @@ static void call_atomically(struct rc6_call *call, bool simd_off)
 {
 	local_bh_disable();
 	if (simd_off)
-		rc6_set_simd_off(true);
+		set_simd_off(true);
 	call_with_canary(call);
 	if (simd_off)
-		rc6_set_simd_off(false);
+		set_simd_off(false);
 	local_bh_enable();
 }
 

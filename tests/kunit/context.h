@@ -2,9 +2,9 @@
 /*
  * Calling a function in a chosen context, and watching what it does to the FPU.
  *
- * The drivers have no test hooks. Their assembly clears every vector register
- * of its instruction set before it returns, and C code touches none, so a canary
- * in those registers shows which code ran.
+ * The drivers have no test hooks. Their assembly clears a known number of vector
+ * registers before it returns, and C code touches none, so a canary in those
+ * registers shows which code ran.
  */
 #ifndef _RC6_KUNIT_CONTEXT_H
 #define _RC6_KUNIT_CONTEXT_H
@@ -25,6 +25,7 @@ enum rc6_context {
 struct rc6_call {
 	void (*fn)(struct rc6_call *call);
 	enum rc6_context context;
+	size_t vector_size;	/* how much of each register to look at */
 
 	/* Results */
 	const char *error;
@@ -39,7 +40,5 @@ struct rc6_call {
 /* Why this kernel cannot provide @context, or NULL if it can. */
 const char *rc6_context_obstacle(enum rc6_context context);
 void rc6_context_call(struct rc6_call *call);
-/* What WITH_SIMD_OFF does, for a caller that cannot be preempted. */
-void rc6_set_simd_off(bool off);
 
 #endif /* _RC6_KUNIT_CONTEXT_H */

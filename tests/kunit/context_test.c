@@ -102,7 +102,7 @@ static void fpu_is_held_for_4_kib_at_most(struct kunit *test)
 {
 	struct rc6_rig *rig = test->priv;
 
-	if (rc6_expected_backend() == RC6_GENERIC)
+	if (rc6_expected_gcm_backend() == RC6_GENERIC)
 		kunit_skip(test, "this CPU gets only the portable drivers");
 
 	for_each_driver(rig, OUR_DRIVERS) {

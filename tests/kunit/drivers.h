@@ -49,7 +49,6 @@ struct rc6_driver {
 	const char *name;	/* NULL for the kernel's choice for the algorithm */
 	enum rc6_backend backend;
 	const char *peer;	/* another driver that must give the same bytes */
-	bool native_gcm;	/* it is, or wraps, one of our own GCM drivers */
 	bool unconfigured;	/* this kernel lacks the template */
 };
 
@@ -59,6 +58,7 @@ extern const struct rc6_driver rc6_test_drivers[];
 bool rc6_driver_is_expected(const struct rc6_driver *driver);
 /* The back end that should serve a request that names no driver. */
 enum rc6_backend rc6_expected_backend(void);
+enum rc6_backend rc6_expected_gcm_backend(void);
 /* Whether a template instance's name shows that it wraps the best back end. */
 bool rc6_name_has_best_backend(const char *name);
 

@@ -119,7 +119,7 @@ static void check_against_peers(struct rc6_rig *rig, unsigned int kinds)
 	int i;
 
 	for_each_driver(rig, kinds)
-		for (i = 0; rig->driver->backend != RC6_GENERIC && i < 100; i++)
+		for (i = 0; strcmp(rig->driver->name, rig->driver->peer) && i < 100; i++)
 			check_against_peer(rig);
 }
 

@@ -11,19 +11,27 @@
 
 static const u8 canary[VECTOR_SIZE] __maybe_unused = { [0 ... VECTOR_SIZE - 1] = 0xc5 };
 
-#if defined(CONFIG_X86_64)
+#if defined(CONFIG_CRYPTO_RC6_X86)
 
 bool rc6_cpu_runs(enum rc6_backend backend)
 {
-	if (backend == RC6_AVX512)
+	if (backend == RC6_AVX512 || backend == RC6_AVX512VL)
 		return __is_defined(RC6_AS_AVX512) && boot_cpu_has(X86_FEATURE_AVX2) &&
-		       boot_cpu_has(X86_FEATURE_AVX512BW) && boot_cpu_has(X86_FEATURE_BMI2);
+		       boot_cpu_has(X86_FEATURE_AVX512BW) && boot_cpu_has(X86_FEATURE_AVX512VL) &&
+		       boot_cpu_has(X86_FEATURE_BMI2);
+	if (backend == RC6_CLMUL)
+		return boot_cpu_has(X86_FEATURE_PCLMULQDQ) && boot_cpu_has(X86_FEATURE_XMM4_1);
 	return backend == RC6_GENERIC || (backend == RC6_AVX2 && boot_cpu_has(X86_FEATURE_AVX2));
 }
 
-bool rc6_cpu_runs_ghash(void) { return boot_cpu_has(X86_FEATURE_PCLMULQDQ); }
-bool rc6_vectors_exist(void) { return boot_cpu_has(X86_FEATURE_AVX); }
-unsigned int rc6_vectors_of(enum rc6_backend backend) { return backend == RC6_AVX512 ? 32 : 16; }
+unsigned int rc6_vectors_of(enum rc6_backend backend)
+{
+	if (backend == RC6_CLMUL)
+		return 9;
+	return backend == RC6_AVX2 ? 16 : 32;
+}
+
+bool rc6_vectors_exist(void) { return true; }
 void rc6_vectors_take(void) { kernel_fpu_begin(); }
 void rc6_vectors_give_back(void) { kernel_fpu_end(); }
 bool rc6_vectors_are_held(void) { return !irq_fpu_usable(); }
@@ -53,12 +61,24 @@ static void move_ymm(struct rc6_vectors *save_to)
 			     : : "r" (canary) : "memory");
 }
 
+static void move_xmm(struct rc6_vectors *save_to)
+{
+	if (save_to)
+		asm volatile(FOR_EACH(FIRST_16, "movdqu %%xmm\\reg, 64*\\reg(%0)")
+			     : : "r" (save_to->vector) : "memory");
+	else
+		asm volatile(FOR_EACH(FIRST_16, "movdqu (%0), %%xmm\\reg")
+			     : : "r" (canary) : "memory");
+}
+
 static void move_registers(struct rc6_vectors *save_to)
 {
 	if (rc6_cpu_runs(RC6_AVX512))
 		move_zmm(save_to);
-	else
+	else if (boot_cpu_has(X86_FEATURE_AVX))
 		move_ymm(save_to);
+	else
+		move_xmm(save_to);
 }
 
 #elif defined(CONFIG_CRYPTO_RC6_NEON)
@@ -70,7 +90,6 @@ bool rc6_cpu_runs(enum rc6_backend backend)
 	return backend == RC6_GENERIC || (backend == RC6_NEON && cpu_has_neon());
 }
 
-bool rc6_cpu_runs_ghash(void) { return false; }
 bool rc6_vectors_exist(void) { return cpu_has_neon(); }
 unsigned int rc6_vectors_of(enum rc6_backend backend) { return 32; }
 void rc6_vectors_take(void) { rc6_neon_begin(&section); }
@@ -99,7 +118,6 @@ static void move_registers(struct rc6_vectors *save_to)
 #else
 
 bool rc6_cpu_runs(enum rc6_backend backend) { return backend == RC6_GENERIC; }
-bool rc6_cpu_runs_ghash(void) { return false; }
 bool rc6_vectors_exist(void) { return false; }
 unsigned int rc6_vectors_of(enum rc6_backend backend) { return 0; }
 void rc6_vectors_take(void) { }

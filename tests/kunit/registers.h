@@ -20,11 +20,10 @@ struct rc6_vectors {
 };
 
 /*
- * What the drivers ought to find in this CPU. These never ask the module's own
- * functions, so that they can find those wrong.
+ * What the drivers ought to find in this CPU. This never asks the module's own
+ * functions, so that it can find those wrong.
  */
 bool rc6_cpu_runs(enum rc6_backend backend);
-bool rc6_cpu_runs_ghash(void);
 
 /* Whether this CPU has registers for the functions below to look at. */
 bool rc6_vectors_exist(void);

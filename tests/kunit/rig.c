@@ -357,6 +357,8 @@ const char *rc6_rig_run(struct rc6_rig *rig, enum rc6_direction direction, int e
 	cond_resched();
 	rc6_rig_prepare(rig, direction);
 	rig->call.fn = submit_call;
+	/* SSE instructions leave the rest of a wider register as it was. */
+	rig->call.vector_size = rig->driver->backend == RC6_CLMUL ? 16 : VECTOR_SIZE;
 	rc6_context_call(&rig->call);
 
 	if (rig->call.error)

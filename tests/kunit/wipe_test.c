@@ -242,13 +242,6 @@ static void submit(struct probe *probe)
 	rc6_rig_submit(probe->rig);
 }
 
-static void submit_without_simd(struct probe *probe)
-{
-	rc6_set_simd_off(true);
-	rc6_rig_submit(probe->rig);
-	rc6_set_simd_off(false);
-}
-
 static void check_request(struct probe *probe, unsigned int len, enum rc6_layout layout)
 {
 	struct rc6_rig *rig = probe->rig;
@@ -266,17 +259,18 @@ static void check_request(struct probe *probe, unsigned int len, enum rc6_layout
 	KUNIT_ASSERT_EQ(rig->test, rig->err, rig->aead ? -EBADMSG : 0);
 }
 
-static void check_requests(struct probe *probe, unsigned int kinds)
+static void wipe_after_requests(struct kunit *test)
 {
 	/* Each width of the portable code and of the assembly, with and without a tail. */
 	static const unsigned int lens[] = {
 		5, 16, 21, 32, 48, 64, 112, 128, 133, 192, 256, 384, 400, 512, 517, 768, 1424,
 		4096, 4203,
 	};
+	struct probe *probe = new_probe(test, NULL, submit);
 	struct rc6_rig *rig = probe->rig;
 	unsigned int i;
 
-	for_each_driver(rig, kinds) {
+	for_each_driver(rig, OUR_DRIVERS) {
 		for (i = 0; i < ARRAY_SIZE(lens); i++) {
 			if (!rc6_rig_takes_len(rig, lens[i]))
 				continue;
@@ -287,27 +281,11 @@ static void check_requests(struct probe *probe, unsigned int kinds)
 	}
 }
 
-static void wipe_after_requests(struct kunit *test)
-{
-	check_requests(new_probe(test, NULL, submit), OUR_DRIVERS);
-}
-
-/* The skciphers' fallback is their portable driver; GCM's has no driver of its own. */
-static void wipe_after_the_gcm_fallback(struct kunit *test)
-{
-	const char *obstacle = rc6_context_obstacle(WITH_SIMD_OFF);
-
-	if (obstacle)
-		kunit_skip(test, "%s", obstacle);
-	check_requests(new_probe(test, NULL, submit_without_simd), AEADS);
-}
-
 static struct kunit_case cases[] = {
 	KUNIT_CASE(wipe_probe_finds_a_planted_word),
 	KUNIT_CASE(wipe_after_the_bare_cipher),
 	KUNIT_CASE(wipe_after_key_setup),
 	KUNIT_CASE(wipe_after_requests),
-	KUNIT_CASE(wipe_after_the_gcm_fallback),
 	{}
 };
 

@@ -10,7 +10,8 @@
 # by 4.
 # shellcheck disable=SC2016,SC2034
 declare -gA BREAK_ROUNDS=(
-	[avx512]='s/(\x62...\x72[\xc8-\xcf])\x05/$1\x04/gs'
+	[avx512vl]='s/(\x62..[\x20-\x2f]\x72[\xc8-\xcf])\x05/$1\x04/gs'
+	[avx512]='s/(\x62..[\x40-\x4f]\x72[\xc8-\xcf])\x05/$1\x04/gs'
 	[neon]='s/([\x54-\x57])\x25\x6f/$1\x24\x6f/gs'
 )
 
@@ -25,7 +26,7 @@ cpu_has()
 	done
 }
 
-# Whether this is an Intel CPU on which AVX2 should stay the default.
+# Whether this is an Intel CPU on which 512-bit registers should not be the default.
 # User-Mode Linux hides the model, so its launcher may put the host's in /host-cpuinfo.
 avoids_avx512()
 {
@@ -41,8 +42,12 @@ avoids_avx512()
 expected_backends()
 {
 	echo generic
-	if cpu_has avx2 avx512f avx512bw bmi2; then
-		if avoids_avx512; then printf '%s\n' avx512 avx2; else printf '%s\n' avx2 avx512; fi
+	if cpu_has avx2 avx512f avx512bw avx512vl bmi2; then
+		if avoids_avx512; then
+			printf '%s\n' avx512 avx2 avx512vl
+		else
+			printf '%s\n' avx2 avx512vl avx512
+		fi
 	elif cpu_has avx2; then
 		echo avx2
 	elif cpu_has asimd; then
@@ -57,10 +62,37 @@ expected_backend()
 	echo "${BACKEND:-$(expected_backends | tail -n 1)}"
 }
 
-# has_native_gcm BACKEND: whether this CPU should have GCM drivers on it.
-has_native_gcm()
+# GCM has one more back end than the other modes, which outranks only the portable one.
+expected_gcm_backends()
 {
-	[[ $1 == avx* ]] && cpu_has pclmulqdq
+	! cpu_has pclmulqdq ssse3 sse4_1 || echo clmul
+	expected_backends
+}
+
+expected_gcm_backend()
+{
+	if [[ $(expected_backend) == generic ]]; then
+		expected_gcm_backends | sed -n 1p
+	else
+		expected_backend
+	fi
+}
+
+# The drivers of the modes that this CPU should have, each after its algorithm.
+expected_mode_drivers()
+{
+	local backend mode
+
+	for backend in $(expected_backends); do
+		for mode in ecb cbc ctr xts; do
+			echo "$mode(rc6) $mode-rc6-$backend"
+		done
+		[[ $backend != avx2 ]] || echo 'ecb(rc6) rc6-avx2'
+	done
+	for backend in $(expected_gcm_backends); do
+		echo "gcm(rc6) gcm-rc6-$backend"
+		echo "rfc4106(gcm(rc6)) rfc4106-gcm-rc6-$backend"
+	done
 }
 
 # The lines of crypto_drivers for RC6 and for the templates over it.

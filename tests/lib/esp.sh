@@ -80,10 +80,9 @@ assert_sas()
 		assert_equal "$side's SAs and key lengths" "$1 $bytes,$1 $bytes," \
 			"$(rc6_sas $side | awk '{ printf "%s %d,", $3, length($4) / 2 }')"
 	done
-	if [[ $1 == gcm ]] && has_native_gcm "$(expected_backend)"; then
-		name=${XFRM_NAME[gcm]} driver=rfc4106-gcm-rc6-$(expected_backend)
+	if [[ $1 == gcm ]]; then
+		name=${XFRM_NAME[gcm]} driver=rfc4106-gcm-rc6-$(expected_gcm_backend)
 	else
-		name=${name/gcm/ctr}
 		driver=$name-rc6-$(expected_backend) name="$name(rc6)"
 	fi
 	assert_equal "driver of $name" "$driver" "$(drivers_in_use "$name")"

@@ -19,7 +19,7 @@
 
 /*
  * The self-test's lengths, and what each is the first to reach. ECB and CBC round them
- * down to whole blocks, and XTS's stealing splits off one.
+ * down to whole blocks, and XTS's stealing splits off one. AVX-512VL has AVX2's groups.
  */
 static const size_t lengths[] = {
 	16,	/* One block in the portable code */

@@ -43,6 +43,10 @@ for backend in $(expected_backends); do
 done
 run_test "the xts template agrees, and ranks lower" \
 	template_does_not_win xts "xts(ecb-rc6-$(expected_backend))"
+if cpu_has avx2; then
+	run_test "the xts template over rc6-avx2 agrees, and ranks lower" \
+		template_does_not_win xts 'xts(rc6-avx2)'
+fi
 for mode in cbc ctr; do
 	run_test "the $mode template agrees, and ranks lower" \
 		template_does_not_win $mode "$mode(rc6-generic)"

@@ -20,12 +20,10 @@ require_rc6
 require_commands make_vectors run_vectors
 modprobe -qa algif_skcipher algif_aead || skip_all "needs AF_ALG"
 
-for backend in ${BACKENDS:-$(expected_backends)}; do
-	drivers=({ecb,cbc,ctr,xts}-rc6-"$backend")
-	! has_native_gcm "$backend" || drivers+=({,rfc4106-}gcm-rc6-"$backend")
-	for driver in "${drivers[@]}"; do
-		run_test "$driver agrees with the oracle at every length" \
-			with_af_alg agrees_with_oracle "${driver%%-*}" "$driver"
-	done
+backends=${BACKENDS:-$(expected_gcm_backends | xargs)}
+mapfile -t drivers < <(expected_mode_drivers | grep -E "rc6-(${backends// /|})\$")
+for driver in "${drivers[@]}"; do
+	run_test "${driver#* } agrees with the oracle at every length" \
+		with_af_alg agrees_with_oracle "${driver%%(*}" "${driver#* }"
 done
 ktap_finish

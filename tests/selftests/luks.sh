@@ -86,8 +86,6 @@ integrity_works()
 
 disk_tests_start $((128 * 1024)) "$@"
 backend=$(expected_backend)
-gcm=ctr-rc6-$backend
-if has_native_gcm "$backend"; then gcm=gcm-rc6-$backend; fi
 
 for type in luks1 luks2 plain; do
 	run_test "$type with rc6-xts-plain64" \
@@ -105,7 +103,7 @@ run_test "XTS with HMAC detects damage" \
 	integrity_works rc6-xts-plain64 512 hmac-sha256 "xts-rc6-$backend"
 run_test "CBC-ESSIV with HMAC detects damage" \
 	integrity_works rc6-cbc-essiv:sha256 256 hmac-sha256 "cbc-rc6-$backend"
-run_test "GCM detects damage" integrity_works rc6-gcm-random 256 aead "$gcm"
+run_test "GCM detects damage" integrity_works rc6-gcm-random 256 aead "gcm-rc6-$(expected_gcm_backend)"
 # The key ends with three bytes of salt.
 run_test "CCM detects damage" integrity_works rc6-ccm-random 280 aead "ctr-rc6-$backend"
 ktap_finish

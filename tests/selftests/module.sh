@@ -7,18 +7,8 @@
 
 expected_drivers()
 {
-	local backend mode
-
 	echo rc6 rc6-generic
-	for backend in $(expected_backends); do
-		for mode in ecb cbc ctr xts; do
-			echo "$mode(rc6) $mode-rc6-$backend"
-		done
-		if has_native_gcm "$backend"; then
-			echo "gcm(rc6) gcm-rc6-$backend"
-			echo "rfc4106(gcm(rc6)) rfc4106-gcm-rc6-$backend"
-		fi
-	done
+	expected_mode_drivers
 }
 
 registers_what_the_cpu_can_run()
@@ -35,6 +25,9 @@ registers_what_the_cpu_can_run()
 		assert_equal "$mode(rc6)" "$mode-rc6-$(expected_backend)" \
 			"$(best_driver "$mode(rc6)")"
 	done
+	assert_prints GCM "gcm-rc6-$(expected_gcm_backend)" best_driver 'gcm(rc6)'
+	assert_prints "RFC 4106" "rfc4106-gcm-rc6-$(expected_gcm_backend)" \
+		best_driver 'rfc4106(gcm(rc6))'
 }
 
 every_name_is_an_alias()

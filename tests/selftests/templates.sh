@@ -30,27 +30,20 @@ gcm_template()
 # driver's own.
 on_every_driver()
 {
-	local mode=$1 file=$2 best winner backend
+	local mode=$1 file=$2 best winner backends backend
 
 	run_vectors "${ALGORITHMS[$mode]}" <"$file"
 	[[ $mode != cmac ]] || return 0
-	best=$(best_driver "${ALGORITHMS[$mode]}") winner=$(expected_backend)
-	[[ $best == *"-rc6-$winner"* ]] || fail "$mode got $best"
-
-	for backend in $(expected_backends); do
-		if [[ $mode == gcm ]]; then
-			run_vectors "$(gcm_template "ctr-rc6-$backend")" <"$file"
-			! has_native_gcm "$backend" || run_vectors "gcm-rc6-$backend" <"$file"
-		elif [[ $best == rfc4106-* ]]; then
-			! has_native_gcm "$backend" ||
-				run_vectors "rfc4106-gcm-rc6-$backend" <"$file"
-		elif [[ $backend != "$winner" ]]; then
-			run_vectors "${best//rc6-$winner/rc6-$backend}" <"$file"
-		fi
-	done
-	if [[ $mode == gcm ]] && has_native_gcm "$winner"; then
-		assert_prints "GCM's driver" "gcm-rc6-$winner" best_driver 'gcm(rc6)'
+	best=$(best_driver "${ALGORITHMS[$mode]}") winner=$(expected_backend) backends=$(expected_backends)
+	if [[ $mode == @(gcm|rfc4106) ]]; then
+		winner=$(expected_gcm_backend) backends=$(expected_gcm_backends)
 	fi
+	[[ $best =~ -rc6-$winner($|[,\)]) ]] || fail "$mode got $best"
+
+	for backend in $backends; do
+		[[ $backend == "$winner" ]] || run_vectors "${best//rc6-$winner/rc6-$backend}" <"$file"
+	done
+	[[ $mode != xts || $backends != *avx2* ]] || run_vectors 'xts(rc6-avx2)' <"$file"
 }
 
 # The template's priority is the mean of CTR's and GHASH's, so a fast GHASH brings it closest to
@@ -66,7 +59,7 @@ outranks_fastest_template()
 	for backend in $(expected_backends); do
 		run_vectors "gcm_base(ctr-rc6-$backend,${ghash:-ghash-lib})" <"$SCRATCH/vectors"
 	done
-	assert_prints "GCM's driver" "gcm-rc6-$(expected_backend)" best_driver 'gcm(rc6)'
+	assert_prints "GCM's driver" "gcm-rc6-$(expected_gcm_backend)" best_driver 'gcm(rc6)'
 }
 
 agrees_with_oracle()
@@ -130,10 +123,7 @@ for mode in ecb cbc ctr xts gcm rfc4106 ccm cmac cts essiv authenc; do
 	run_test "${ALGORITHMS[$mode]} agrees with the oracle" \
 		with_af_alg agrees_with_oracle $mode
 done
-if has_native_gcm "$(expected_backend)"; then
-	run_test "our GCM outranks the template over the fastest GHASH" \
-		with_af_alg outranks_fastest_template
-fi
+run_test "our GCM outranks the template over the fastest GHASH" with_af_alg outranks_fastest_template
 run_test "bad lengths and keys get EINVAL" with_af_alg bad_requests_are_refused
 for mode in ecb cbc gcm ccm cmac; do
 	run_test "public vectors of ${ALGORITHMS[$mode]}" with_af_alg passes_public_vectors $mode

@@ -81,12 +81,6 @@ add_lone_sa()
 		$(algorithms "$@")
 }
 
-# Our GCM drivers check the key's size. The kernel's template, which other CPUs get, does not.
-checks_key_size()
-{
-	[[ $1 == gcm ]] && has_native_gcm "$(expected_backend)"
-}
-
 key_limits()
 {
 	local salt=${SALT_BYTES[$1]} bytes
@@ -94,7 +88,7 @@ key_limits()
 	assert_fails "$REFUSAL" add_lone_sa "$1" $((15 + salt))
 	add_lone_sa "$1" $((16 + salt))
 	assert_fails "$REFUSAL" add_lone_sa "$1" $((256 + salt))
-	if ! checks_key_size "$1"; then
+	if [[ $1 != gcm ]]; then
 		add_lone_sa "$1" $((255 + salt))
 		return
 	fi
@@ -106,13 +100,13 @@ key_limits()
 		proto esp spi 256 aead "${XFRM_NAME[gcm]}" "$(random_hex 36)" 128
 }
 
-# A key of 32 bytes is refused, or else is RC6-224 and a salt. This also shows that the
-# decryption of captured packets can fail.
+# GCM refuses a key of 32 bytes, and CTR takes it for RC6-224 and a salt. This also shows that
+# the decryption of captured packets can fail.
 forgotten_salt()
 {
 	local spi protocol key hmac
 
-	if checks_key_size "$1"; then
+	if [[ $1 == gcm ]]; then
 		assert_fails "$REFUSAL" add_lone_sa "$1" 32
 		return
 	fi

@@ -140,7 +140,7 @@ static void plant_leaks(enum rc6_backend backend)
 		    rc6_backend_info(backend)->label);
 }
 
-static void check_backend(enum rc6_backend backend)
+static void check_modes(enum rc6_backend backend)
 {
 	for (const struct mode *mode = modes; mode->name; mode++) {
 		run_mode(mode, backend);
@@ -151,11 +151,19 @@ static void check_backend(enum rc6_backend backend)
 	run_ctr(U32_MAX - 3, backend);
 	run_ctr(U32_MAX - 19, backend);
 	report("CTR with a carry", backend);
-	run_gcm(rc6_gcm_encrypt, rc6_gcm_impl_for(backend));
-	report("GCM encryption and GHASH", backend);
-	run_gcm(rc6_gcm_decrypt, rc6_gcm_impl_for(backend));
-	report("GCM decryption and GHASH", backend);
 	plant_leaks(backend);
+}
+
+/* A lesser CPU would pair this back end with a lesser GHASH. */
+static void check_gcm(enum rc6_backend backend)
+{
+	struct rc6_gcm_impl impl = rc6_gcm_impl_for(backend);
+
+	do {
+		run_gcm(rc6_gcm_encrypt, impl);
+		run_gcm(rc6_gcm_decrypt, impl);
+	} while (impl.ghash-- > RC6_GHASH_GENERIC + 1);
+	report("GCM and GHASH", backend);
 }
 
 int main(void)
@@ -168,13 +176,17 @@ int main(void)
 	ktap_start();
 	expand_keys();
 	report("RC6 and GHASH key set-up", RC6_GENERIC);
-	rc6_for_each_usable_backend(backend)
-		check_backend(backend);
+	rc6_for_each_usable_backend(backend) {
+		if (!rc6_backend_info(backend)->gcm_only)
+			check_modes(backend);
+		check_gcm(backend);
+	}
 #ifdef __x86_64__
-	if (!rc6_backend_has_gcm(RC6_AVX2))
+	if (!rc6_backend_usable(RC6_AVX2) || !rc6_backend_usable(RC6_CLMUL))
 		ktap_result(true, "avx2 # SKIP this CPU lacks AVX2 or PCLMULQDQ");
 #elif defined(__AARCH64EL__)
 	ktap_result(rc6_backend_usable(RC6_NEON), "valgrind offers NEON");
+	ktap_result(rc6_arch_best_ghash(RC6_NEON) == RC6_GHASH_PMULL, "valgrind offers PMULL");
 #endif
 	return ktap_finish();
 }

@@ -14,16 +14,22 @@ import tempfile
 from pathlib import Path
 
 TOP = Path(__file__).resolve().parent.parent.parent
-FILES = {"rc6-avx512.S": "vprolvd", "ghash-clmul.S": "vextracti128"}
+FOLDER = TOP / "rc6-asm/x86"
+# Each file, and an instruction that shows that none of it was left out.
+FILES = {
+    "rc6-avx512.S": "vprolvd %zmm",
+    "rc6-avx512vl.S": "vprolvd %ymm",
+    "ghash-clmul.S": "vextracti128",
+}
 
 # These write only their last operand, and no flags.
 VECTOR = re.compile(
-    r"v(mov(d|q|dq[au](8|32|64)?)|p(add|sub|or|xor|minu|mull|ternlog)d?|pro[lr]v?d|ps[lr]lv?d"
+    r"v?(mov(d|q|dq[au](8|32|64)?)|p(add|sub|or|xor|minu|mull|ternlog)d?|pro[lr]v?d|ps[lr]lv?d"
     r"|pslldq|pshuf[bd]|punpck[lh]q?dq|pbroadcastd|broadcasti32x4|alignq|pinsr[bdq]"
     r"|extracti(128|32x4)|pclmul\w*dq)"
 )
 # These reach no memory but through an operand, nor a vector in any way.
-SCALAR = re.compile(r"mov|cmov\w+|add|sub|and|xor|neg|dec|sh[lr]|cmp|test|bzhi|kmovq|kxorq")
+SCALAR = re.compile(r"mov|cmov\w+|add|sub|and|xor|neg|dec|sh[lr]|cmp|test|bzhi|kmovq|kxn?orq")
 JUMP = re.compile(r"j\w+|call")
 HARMLESS = re.compile(r"(ret|vzero\w+|(push|pop) %rbp|xchg %ax,%ax|(data16 |cs )*nop\w*( .*)?)")
 VECTOR_REGISTER = re.compile(r"%[xyz]mm\d+")
@@ -56,10 +62,14 @@ def is_safe(instruction: str) -> bool:
     return name == "lea" or bool(HARMLESS.fullmatch(instruction))
 
 
+def preprocess(file: str) -> str:
+    flags = [f"-I{TOP}/user", "-DRC6_AS_AVX512", "-DRC6_AS_VPCLMULQDQ"]
+    return subprocess.check_output(["gcc", "-E", "-P", *flags, FOLDER / file], text=True)
+
+
 def disassemble(source: str) -> list[str]:
     with tempfile.NamedTemporaryFile(suffix=".o") as output:
-        assemble = ["gcc", f"-I{TOP}/user", "-DRC6_AS_AVX512", "-DRC6_AS_VPCLMULQDQ", "-c"]
-        assemble += ["-x", "assembler-with-cpp", "-o", output.name, "-"]
+        assemble = ["gcc", "-c", "-x", "assembler", "-o", output.name, "-"]
         subprocess.run(assemble, input=source, text=True, check=True)
         dump = ["objdump", "--disassemble", "--no-show-raw-insn", "--no-addresses", output.name]
         lines = subprocess.check_output(dump, text=True).splitlines()
@@ -69,16 +79,18 @@ def disassemble(source: str) -> list[str]:
 def main() -> int:
     results = []
     for file, landmark in FILES.items():
-        source = (TOP / "rc6-asm/x86" / file).read_text()
+        source = preprocess(file)
         code = disassemble(source)
         unsafe = sorted({instruction for instruction in code if not is_safe(instruction)})
         for instruction in unsafe:
             print(f"# {file}: {instruction}")
         complete = any(instruction.startswith(landmark) for instruction in code)
         results.append((complete and not unsafe, f"{file}: {len(code)} instructions are safe"))
+        if file == "rc6-avx512vl.S":
+            results.append(("zmm" not in "".join(code), f"{file}: no register has 512 bits"))
 
         for what, leak in LEAKS.items():
-            planted = disassemble(source.replace("\tRET\n", f"\t{leak}\n\tRET\n", 1))
+            planted = disassemble(source.replace(" ret\n", f" {leak}; ret\n", 1))
             results.append((not all(map(is_safe, planted)), f"{file}: {what} is caught"))
 
     print(f"KTAP version 1\n1..{len(results)}")

@@ -175,8 +175,11 @@ static void check_backends(const struct vector *v, size_t mode)
 	bool portable_ok = true;
 
 	rc6_for_each_usable_backend(backend) {
-		bool ok = check_backend(v, run, backend);
+		bool ok;
 
+		if (run != run_gcm && rc6_backend_info(backend)->gcm_only)
+			continue;
+		ok = check_backend(v, run, backend);
 		/* A text that is too short for the assembly counts as portable. */
 		if (backend != RC6_GENERIC &&
 		    (always_assembly || rc6_arch_takes(backend, v->plain.len)))
@@ -266,12 +269,13 @@ int main(int argc, char **argv)
 	for (int subject = 0; subject < SUBJECTS; subject++)
 		printf("# %s: %d vectors in all\n", subject_name(subject), totals[subject]);
 #ifdef __x86_64__
-	if (!rc6_backend_has_gcm(RC6_AVX2))
+	if (!rc6_backend_usable(RC6_AVX2) || !rc6_backend_usable(RC6_CLMUL))
 		ktap_result(true, "AVX2 # SKIP this CPU lacks AVX2 or PCLMULQDQ");
 	if (!rc6_backend_usable(RC6_AVX512))
 		ktap_result(true, "AVX-512 # SKIP this CPU lacks it");
 #elif defined(__AARCH64EL__)
 	ktap_result(totals[RC6_NEON] > 0, "NEON ran");
+	ktap_result(rc6_arch_best_ghash(RC6_NEON) == RC6_GHASH_PMULL, "both kinds of GHASH ran");
 #endif
 	return ktap_finish();
 }

@@ -34,31 +34,28 @@ ftrace_stops_kprobes()
 	holds /proc/sys/kernel/ftrace_enabled 0 && grep -qsw kprobe_ftrace_handler /proc/kallsyms
 }
 
-# Print a line for each RC6 SA: its SPI, destination, cipher and key's bytes, and whether it
-# has an integrity algorithm. The keys themselves go no further than awk.
+# Print a line for each RC6 SA: its SPI, destination and cipher, and whether it has an
+# integrity algorithm. The keys go no further than awk.
 rc6_states()
 {
 	ip xfrm state list | awk '
-	function finish() { if (cipher) print spi, to, cipher, bytes, integrity; cipher = "" }
+	function finish() { if (cipher) print spi, to, cipher, integrity; cipher = "" }
 	$1 == "src"				{ finish(); to = $4; integrity = "no" }
 	$1 == "proto"				{ spi = $4 }
 	$1 ~ /^auth/ && $2 != "digest_null"	{ integrity = "yes" }
-	$2 ~ /\(rc6\)/				{ cipher = $2; bytes = length($3) / 2 - 1 }
+	$2 ~ /\(rc6\)/				{ cipher = $2 }
 	END					{ finish() }'
 }
 
 check_states()
 {
-	local spi to cipher bytes integrity
+	local spi to cipher integrity
 
 	can_list_xfrm && have ip || return
-	while read -r spi to cipher bytes integrity; do
+	while read -r spi to cipher integrity; do
 		if [[ $cipher != rfc4106* && $integrity == no ]]; then
 			report FAIL "the SA $spi to $to has $cipher with no integrity algorithm" \
 				"anyone can alter its packets; replace it with one that has auth-trunc, or with GCM"
-		elif [[ $cipher == rfc4106* && $bytes != @(20|28|36) ]]; then
-			report FAIL "the SA $spi to $to has a GCM key of $bytes bytes, not 20, 28 or 36" \
-				"replace it; write the key with 0x, and end it with 4 bytes of salt"
 		fi
 	done < <(rc6_states)
 }

@@ -32,6 +32,9 @@ static bool is_name_of(const char *name, const char *chaining, const char *iv)
 		if (!strcmp(name, spelling))
 			return true;
 	}
+	snprintf(spelling, sizeof(spelling), "capi:%s(rc6-avx2)-%s", chaining, iv);
+	if (!strcmp(name, spelling))
+		return true;
 	snprintf(spelling, sizeof(spelling), "capi:%s(rc6)-%s", chaining, iv);
 	if (!strcmp(name, spelling))
 		return true;
