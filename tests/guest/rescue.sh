@@ -41,6 +41,7 @@ PLAIN=(
 	'-c rc6-xts-essiv:sha256 -s 512'
 	'-c capi:cbc(rc6)-plain64 -s 2040'
 )
+! cpu_has avx2 || PLAIN+=('-c capi:xts(rc6-avx2)-plain64 -s 512')
 
 write_plain_volumes()
 {
