@@ -13,9 +13,12 @@
 #define EVERY_FOURTH_BIT	0x1111111111111111ULL
 
 /* The portable code keeps the hash on the stack, and spills parts of the key there. */
-DEFINE_STACK_WIPE(wipe_multiply_frames, 768)
+DEFINE_STACK_WIPE(wipe_multiply_frames, sizeof(long) == 8 ? 768 : 992)
 
-/* XOR the ordinary product of @a and @b into the two words of @sum. */
+/*
+ * XOR the ordinary product of @a and @b into the two words of @sum. Only the lowest bit of
+ * each column matters, as clmul_sum() explains, so partial products need no carries.
+ */
 static __always_inline void multiply_and_xor(u64 *sum, u64 a, u64 b)
 {
 #ifdef __SIZEOF_INT128__
@@ -27,12 +30,10 @@ static __always_inline void multiply_and_xor(u64 *sum, u64 a, u64 b)
 	OPTIMIZER_HIDE_VAR(sum[0]);
 	OPTIMIZER_HIDE_VAR(sum[1]);
 #else
-	u64 low = (a & U32_MAX) * (b & U32_MAX);
-	u64 middle = (a >> 32) * (b & U32_MAX) + (low >> 32);
-	u64 other_middle = (a & U32_MAX) * (b >> 32) + (middle & U32_MAX);
+	u64 middle = ((a >> 32) * (b & U32_MAX)) ^ ((a & U32_MAX) * (b >> 32));
 
-	sum[0] ^= a * b;
-	sum[1] ^= (a >> 32) * (b >> 32) + (middle >> 32) + (other_middle >> 32);
+	sum[0] ^= ((a & U32_MAX) * (b & U32_MAX)) ^ (middle << 32);
+	sum[1] ^= ((a >> 32) * (b >> 32)) ^ (middle >> 32);
 #endif
 }
 

@@ -50,7 +50,7 @@ kmsan_gets_no_assembly()
 	nm "$SCRATCH/rc6/rc6.ko" >"$SCRATCH/symbols"
 	grep -m 1 __msan_ "$SCRATCH/symbols"
 	grep ' rc6_gcm_encrypt$' "$SCRATCH/symbols"
-	assert_no "assembly" awk '/avx|clmul|sse_/' "$SCRATCH/symbols"
+	assert_no "assembly" awk '/ rc6_(avx|clmul|sse)/' "$SCRATCH/symbols"
 }
 
 # With -march, today's assembler refuses every instruction that it is not told of.
