@@ -28,6 +28,9 @@ modules: ## build the modules for the running kernel, or for KDIR=
 modules_install: ## install those as they are, without DKMS; takes INSTALL_MOD_PATH= too
 	@test -f rc6.ko || { echo "The modules are not built: run 'make' first, with the same variables." >&2; exit 1; }
 	$(MAKE) -C "$(KDIR)" M="$(CURDIR)" $(TOOLCHAIN) modules_install
+	@# The kernel runs depmod only if it has a System.map, which Debian's headers lack.
+	PATH="$$PATH:/usr/sbin:/sbin"; test -f "$(KDIR)/System.map" || $(or $(DEPMOD),depmod) \
+		-b "$(INSTALL_MOD_PATH)/" "$$(modinfo -F vermagic rc6.ko | cut -d ' ' -f 1)"
 
 .PHONY: strongswan strongswan-patched
 

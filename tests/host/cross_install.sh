@@ -21,6 +21,8 @@ installs_for()
 	"${cross[@]}" INSTALL_MOD_PATH="$target" INSTALL_MOD_DIR=board modules_install
 	assert_prints "modules installed" $'rc6\nrc6_xfrm' \
 		sh -c "ls '$target/lib/modules/$(<"$kernel/release")/board' | cut -d . -f 1"
+	assert_says board/rc6.ko modinfo -b "$target" -k "$(<"$kernel/release")" -n rc6
+	rm "$target"/lib/modules/*/modules.*
 	"$TOP/scripts/guest.sh" -k "$1" -l "$SCRATCH/$1" sh -ec 'rm /lib/modules/*/updates/*; depmod
 		modprobe -a rc6 rc6_xfrm; grep "^driver *: xts-rc6-generic$" /proc/crypto'
 }
