@@ -16,7 +16,7 @@ permissions:
 jobs:
   make:
     name: make ${{ matrix.target }}
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
     timeout-minutes: 240
     # The scripts install their own tools on Debian. Privileges are for KVM,
     # bubblewrap and mmdebstrap.
