@@ -71,7 +71,7 @@ interrupted()
 	local before step status
 
 	before=$(leftovers)
-	for step in 'INT losetup --find' 'TERM dmsetup create' 'HUP dmsetup remove'; do
+	for step in 'INT losetup --find' 'TERM dmsetup create' 'QUIT dmsetup create' 'HUP dmsetup remove'; do
 		read -ra step <<<"$step"
 		status=0
 		(

@@ -97,12 +97,12 @@ first_remedy()
 # checks of the TOPICs supply a remedy.
 attempt()
 {
-	local verdict=$3 log output
+	local verdict=$3 log output signals=(HUP INT QUIT TERM ALRM USR1 USR2)
 
 	log=$(dmesg 2>/dev/null)
 	# A trial is short. It ignores signals, so that it always reaches its clean-up.
-	trap 'exit 2' HUP INT TERM
-	output=$(trap '' HUP INT PIPE TERM; "$1" 2>&1 </dev/null)
+	trap 'exit 2' "${signals[@]}"
+	output=$(trap '' PIPE "${signals[@]}"; "$1" 2>&1 </dev/null)
 	case $? in
 	0)		report ok "$output" ;;
 	"$CANNOT_TRY")	report note "could not try to $2: ${output##*$'\n'}"
@@ -117,7 +117,7 @@ attempt()
 				echo "-> $(first_remedy "${@:4}")"
 			} | sed 's/^/                  /' ;;
 	esac
-	trap - HUP INT TERM
+	trap - "${signals[@]}"
 }
 
 try_topic()
