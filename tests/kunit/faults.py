@@ -78,8 +78,8 @@ class Fault:
             return self.is_caught_at_load()
         if self.effect == LOADS and self.is_caught_at_load():
             return False
-        if self.effect == CRASHES:
-            return bool(re.search(r"^loaded$.*Kernel panic", self.log, re.M | re.S))
+        if self.effect == CRASHES and re.search(r"^loaded$.*Kernel panic", self.log, re.M | re.S):
+            return True
         return bool(re.search(rf"^ +not ok \d+ {self.test}$", self.log, re.M))
 
 
