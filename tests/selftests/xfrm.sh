@@ -107,7 +107,8 @@ forgotten_salt()
 	local spi protocol key hmac
 
 	if [[ $1 == gcm ]]; then
-		assert_fails "$REFUSAL" add_lone_sa "$1" 32
+		add_lone_sa gcm 36
+		assert_fails "$REFUSAL" add_lone_sa gcm 32
 		return
 	fi
 	ipsec_network
