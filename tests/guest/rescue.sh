@@ -41,7 +41,6 @@ PLAIN=(
 	'-c rc6-xts-essiv:sha256 -s 512'
 	'-c capi:cbc(rc6)-plain64 -s 2040'
 )
-! cpu_has avx2 || PLAIN+=('-c capi:xts(rc6-avx2)-plain64 -s 512')
 
 write_plain_volumes()
 {
@@ -141,6 +140,8 @@ plain_volume()
 	read -ra options <<<"${PLAIN[$1]}"
 	rescues "${options[@]}" --key-file plain.key "plain$1"
 	rescues "${options[@]}" --volume-key-file "plain$1.hex" "plain$1"
+	[[ ${options[1]} != rc6-xts-plain64 ]] ||
+		rescues -c 'capi:xts(rc6-avx2)-plain64' "${options[@]:2}" --key-file plain.key "plain$1"
 }
 
 plain_passphrase()
