@@ -78,8 +78,13 @@
 	vpxor	BLOCK, TMP, TMP
 	vpclmulqdq $0x00, POWER, BLOCK, PRODUCT
 	vpclmulqdq $0x11, BLOCK, POWER, POWER
+.ifdef .Lsse
+	/* SSE would need the key to be aligned for a memory operand. */
 	vmovdqu	RUN_BYTES(POWER_PTR, \index), BLOCK
 	vpclmulqdq $0x00, TMP, BLOCK, BLOCK
+.else
+	vpclmulqdq $0x00, RUN_BYTES(POWER_PTR, \index), TMP, BLOCK
+.endif
 .endm
 
 .macro _accumulate mm
@@ -254,6 +259,8 @@ SYM_FUNC_END(rc6_vpclmul_ghash)
  * From here on, each AVX instruction that is used above stands for its SSE form. That
  * overwrites the second source, so a destination above is never the first source alone.
  */
+.set .Lsse, 1
+
 .macro _sse op, first, second, dst, immediate
 .ifnc \second, \dst
 	movdqa	\second, \dst
