@@ -204,7 +204,7 @@ for side in left right; do
 		gcm_passed_over $side aes256ctr AES_CTR
 done
 run_test "GCM passed over: AES-CBC is refused" gcm_passed_over right aes256 AES_CBC
-run_test "GCM passed over: RC6-CTR is refused" gcm_passed_over left rc6_256ctr RC6_CTR
+run_test "GCM passed over: RC6-CTR is refused" gcm_passed_over right rc6_256ctr RC6_CTR
 run_test "Camellia-CCM is refused, as without the plugin" camellia_ccm
 for value in yes crypto packet; do
 	run_test "hw_offload = $value is refused" offload_is_refused $value
