@@ -49,7 +49,7 @@ path_with_spaces()
 	cd "$SCRATCH/My Projects/rc6"
 	defer rm -rf "$(from_lib 'echo "$WORK"')"
 	assert_fails '^The kernel cannot build modules in a path with spaces' make KDIR=/
-	assert_says 'passed, 0 failed' make test ONLY=core-seeded
+	assert_says 'passed, 0 failed' make test ONLY=core-sanitizers
 	assert_says xts-rc6- scripts/guest.sh -k uml -w strongswan -w rescue "${LOADS_RC6[@]}"
 	assert_says '^CTR encrypt' make bench QUICK=1
 	make study ONLY=runs
