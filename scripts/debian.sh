@@ -21,6 +21,13 @@ debian_mirror()
 	} | sed -n 1p
 }
 
+# A derivative's apt knows no mirror of Debian, but debootstrap has a default, which it cannot print.
+default_mirror()
+{
+	"$TOP/scripts/host-tools.sh" mirror
+	sed -n 's/^DEF_MIRROR="\(.*\)"$/\1/p' "$(command -v debootstrap)"
+}
+
 # debian_sources deb|deb-src SUITE: the lines of a sources.list.
 debian_sources()
 {
@@ -29,7 +36,8 @@ debian_sources()
 	local key="[signed-by=$keyring]"
 
 	main=${RC6_MIRROR:-$(debian_mirror Debian '')}
-	[[ -n $main ]] || die "apt has no Debian mirror here; set RC6_MIRROR to the URL of one"
+	main=${main:-$(default_mirror)}
+	[[ -n $main ]] || die "neither apt nor debootstrap names a Debian mirror; set RC6_MIRROR to the URL of one"
 	[[ -f $keyring ]] || die "install debian-archive-keyring, to check Debian's packages with"
 	security=$(debian_mirror Debian-Security -security)
 	security=${security:-${main%/}-security}
@@ -40,14 +48,30 @@ debian_sources()
 	[[ $type-$2 != @(deb-trixie|*-backports) ]] || echo "$type $key $main $suite-backports main"
 }
 
+# missing_archives SUITE: print each of the suite's archives that its mirror answers "not found" for.
+missing_archives()
+(
+	make_scratch
+	debian_sources deb "$1" | while read -r _ _ url name _; do
+		answer=$(LC_ALL=C /usr/lib/apt/apt-helper download-file \
+			 "${url%/}/dists/$name/InRelease" "${scratch:?}/$name" 2>&1) ||
+			[[ $answer != *@(' 404 '|'File not found')* ]] || echo "$name"
+	done
+)
+
+# has_left_the_mirror SUITE: a mirror that lacks Debian 12 too is only broken, and does not count.
+has_left_the_mirror()
+{
+	[[ -n $(missing_archives "$1") && -z $(missing_archives bookworm) ]]
+}
+
 # private_apt DIR deb|deb-src SUITE ARCH: point apt-get and apt-cache in this shell at
 # that suite. They keep their state in DIR.
 private_apt()
 {
 	local dir=$1 type=$2 suite=$3 arch=$4
 
-	command -v apt-get >/dev/null ||
-		die "apt-get and debian-archive-keyring are needed to fetch Debian's packages"
+	command -v apt-get >/dev/null || advise_container "this needs apt, to fetch Debian's packages"
 	unset APT_CONFIG
 	mkdir -p "$dir"/{lists/partial,archives/partial,empty}
 	debian_sources "$type" "$suite" >"$dir/sources.list"

@@ -72,6 +72,30 @@ packages()
 	done
 }
 
+# An apt-get on the PATH proves nothing, because Fedora, Arch and openSUSE package one too.
+is_debian_like()
+{
+	grep -qsE '^ID(_LIKE)?=.*\b(debian|ubuntu)\b' /etc/os-release
+}
+
+# advise_container CAUSE: stop, and name the route that works on any Linux.
+advise_container()
+{
+	die "$1, so nothing was changed.
+Start a Debian container in this folder, with docker or podman, and run the same command in it:
+  podman run --rm -it --privileged -v \"\$PWD:/rc6\" -w /rc6 debian:12
+  apt-get update && apt-get install -y make"
+}
+
+# Bubblewrap needs these, to run the compiler of another Debian release and in several tests.
+require_user_namespaces()
+{
+	unshare --map-root-user --mount true 2>/dev/null ||
+		die "this needs user namespaces, which are refused here, so nothing was changed.
+On Ubuntu, allow them until the next boot: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+If this is a container, start it with --privileged."
+}
+
 # require_x86_host WHAT: stop on any other host, since the guests' tools are x86-64 programs.
 require_x86_host()
 {

@@ -17,6 +17,8 @@ fi
 unset ONLY RESUME
 
 require_x86_host "make test"
+# Jobs that are asked for by name may need none.
+[[ " $*" == *' '[!-]* ]] || require_user_namespaces
 
 # Install tools before the jobs start: their output is hidden, and so would sudo's prompt be.
 groups=(arm64 bench guest kernel rescue series)

@@ -18,6 +18,7 @@ command+=("${@:3}")
 
 # Any other kernel needs its own suite's compiler and libraries, so make runs in that suite's
 # root, where only the cache is writable.
+bwrap --dev-bind / / true 2>/dev/null || require_user_namespaces
 extra=()
 [[ $arch != arm64 ]] || extra=(gcc-aarch64-linux-gnu)
 root=$("$VM/get-userland.sh" "${kernel_suite%-backports}" amd64 "${extra[@]}")

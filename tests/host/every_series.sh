@@ -27,6 +27,7 @@ list_versions()
 (
 	set -e
 	for suite in bullseye bookworm trixie-backports; do
+		! has_left_the_mirror $suite || continue
 		in_sources $suite apt-cache showsrc --only-source linux |
 			sed -nE "s/^Version: (([0-9]+\.[0-9]+).*)/\2 \1 $suite/p"
 	done | sort -rV -k 2

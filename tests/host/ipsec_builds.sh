@@ -10,6 +10,7 @@ patch_applies()
 {
 	local file=net/xfrm/xfrm_algo.c tarball
 
+	[[ $1 != 5.10 ]] || "$TOP/tests/if-mirrored.sh" bullseye || skip "Debian 11 has left the mirror"
 	tarball=$("$TOP/scripts/vm/get-source.sh" "$1")
 	cd "$(mktemp -d -p "$SCRATCH")" || return
 	tar -xJf "$tarball" --strip-components=1 --occurrence=1 "linux-source-$1/$file"

@@ -172,26 +172,74 @@ upgrades_are_listed_first()
 	grep -x '==> For those, apt must also upgrade: libudev1 systemd' "$SCRATCH/said-before"
 }
 
-# on_ubuntu COMMAND...: run it with Ubuntu's os-release, an empty cache, and an apt that knows no
-# Debian mirror.
-on_ubuntu()
+# on_system ID COMMAND...: run it with that distribution's os-release, and an empty cache.
+on_system()
 {
-	printf 'ID=ubuntu\nID_LIKE=debian\nVERSION_CODENAME=noble\n' >"$SCRATCH/os-release"
+	printf '%b\n' "ID=$1" >"$SCRATCH/os-release"
 	RC6_CACHE=$SCRATCH/cache RC6_HAVE_TOOLS='' RC6_MIRROR='' STRONGSWAN_SRC='' bwrap --dev-bind / / \
-		--ro-bind "$SCRATCH/os-release" "$(realpath /etc/os-release)" "$@" 2>&1
+		--ro-bind "$SCRATCH/os-release" "$(realpath /etc/os-release)" "${@:2}" 2>&1
 }
 
-derivative()
+on_ubuntu()
 {
+	on_system 'ubuntu\nID_LIKE=debian\nVERSION_CODENAME=noble' "$@"
+}
+
+# Give this test an apt-get that only notes its arguments, on a machine that lacks most tools.
+fake_apt()
+{
+	: >"$SCRATCH/apt"
 	fake_command dpkg-query "echo 'installed libcryptsetup-t64 a (= 1), libcryptsetup-dev (= 2)'"
 	fake_command sudo 'exec "$@"'
 	fake_command apt-get "[[ \$* != *--no-release-info* ]] || echo file:/derivative
 		echo \$* >>$SCRATCH/apt"
+}
+
+derivative()
+{
+	fake_apt
 	on_ubuntu scripts/host-tools.sh rescue
 	grep -- '^install .*--no-remove build-essential libblkid-dev libdevmapper-dev libjson-c-dev libssl-dev -o' \
 		"$SCRATCH/apt"
-	assert_fails '^get-source.sh: .* set RC6_MIRROR' on_ubuntu scripts/vm/get-source.sh 6.1
+	assert_says '^deb \S+/debian-archive-keyring.gpg\] https?://\S+/debian trixie main$' \
+		on_ubuntu bash -c '. scripts/vm/lib.sh; debian_sources deb trixie'
 	assert_fails 'set STRONGSWAN_SRC .* or WITH_STRONGSWAN=no' on_ubuntu packaging/build-debs.sh
+}
+
+refusals_come_first()
+{
+	fake_apt
+	fake_command apt-cache 'echo "  Candidate: 2021.1.1ubuntu2"'
+	assert_fails 'no debian-archive-keyring of 2023 or later' on_ubuntu make demo
+	assert_fails 'sysctl kernel.apparmor_restrict_unprivileged_userns=0' on_ubuntu \
+		unshare --map-root-user sh -c 'echo 0 >/proc/sys/user/max_user_namespaces && make test'
+	assert_no "installations" awk '/^install/' "$SCRATCH/apt"
+}
+
+other_distribution()
+{
+	local target
+
+	fake_apt
+	on_system fedora scripts/host-tools.sh bench rescue series study
+	for target in demo test; do
+		assert_fails 'podman run .* debian:12$' on_system fedora make "$target"
+	done
+	assert_no "calls of apt-get" cat "$SCRATCH/apt"
+}
+
+# The fake apt-get names no security archive, so that is looked for beside RC6_MIRROR.
+suite_has_left()
+{
+	mkdir "$SCRATCH/debian"
+	export RC6_MIRROR=file:$SCRATCH/debian
+	fake_command apt-get true
+	assert_no "skips for a broken mirror" tests/if-mirrored.sh bullseye
+	install -D /dev/null "$SCRATCH/debian/dists/bookworm/InRelease"
+	install -D /dev/null "$SCRATCH/debian-security/dists/bookworm-security/InRelease"
+	assert_no "skips for a suite that is there" tests/if-mirrored.sh bookworm
+	TMPDIR=$SCRATCH RC6_CACHE=$SCRATCH/cache assert_says '^0 passed, 0 failed, 2 skipped$' \
+		tests/run.py linux-5.10 install-oldest
 }
 
 # sources.mk builds whatever assembly it finds, so a renamed file must not stay behind.
@@ -238,7 +286,10 @@ run_test "quick: Ctrl-C ends the tests and their guests" interrupted_tests INT
 run_test "quick: so does SIGTERM" interrupted_tests TERM
 run_test "quick: Ctrl-C leaves no download behind" interrupted_download
 run_test "quick: set-up lists what it will upgrade before it does" upgrades_are_listed_first
-run_test "quick: a derivative uses apt, and is told what to set" derivative
+run_test "quick: a derivative uses apt, and debootstrap's mirror" derivative
+run_test "quick: what cannot work there is said before anything is installed" refusals_come_first
+run_test "quick: another distribution's apt-get is not used, and guests need a container" other_distribution
+run_test "quick: a suite that has left the mirror costs only its own jobs" suite_has_left
 run_test "quick: make series says what is wrong with a tree or an identity" series_refusals
 run_test "quick: a second graft removes the files that are gone, but no checkout" graft_removes_old_files
 run_test "slow: a checkout with a space in its path" path_with_spaces
