@@ -17,7 +17,7 @@ part()
 
 has_strongswan()
 {
-	[[ -n ${STRONGSWAN_SRC:-} || -d ${PLUGINDIR:-/usr/lib/ipsec/plugins} ]]
+	[[ -n ${STRONGSWAN_SRC:-} || -d $(part strongswan folder) ]]
 }
 
 has_any_headers()
@@ -40,7 +40,7 @@ require_dependencies()
 		need_tools install
 		return
 	fi
-	have apt-get || need_tools install || true
+	is_debian_like || need_tools install || true
 	# What follows the numbers in a release, such as arm64-16k, names its meta-package.
 	flavour=$(uname -r | sed -E 's/^[^-]*(-[0-9]+)?-//')
 	die "no kernel here has headers to build against (Debian: apt install linux-headers-$flavour)

@@ -6,20 +6,22 @@
 # $(O)/version says which release the plugin was built for.
 
 O ?= ../build/strongswan
-PLUGINDIR ?= /usr/lib/ipsec/plugins
-PLUGINCONFDIR ?= /etc/strongswan.d/charon
+# The folders of Fedora and openSUSE are used where they exist, and otherwise Debian's and Arch's.
+PLUGINDIR ?= $(firstword $(wildcard /usr/lib64/strongswan/plugins /usr/lib/strongswan/plugins \
+	/usr/lib64/ipsec/plugins) /usr/lib/ipsec/plugins)
+PLUGINCONFDIR ?= $(firstword $(wildcard /etc/strongswan/strongswan.d/charon) /etc/strongswan.d/charon)
 
 PLUGIN := $(O)/libstrongswan-rc6.so
 SOURCES := rc6_plugin.c rc6_crypter.c rc6_guard.c rc6_release.c rc6_stock_gcm.c
 
-.PHONY: all install uninstall FORCE
+.PHONY: all folder install uninstall FORCE
 .DELETE_ON_ERROR:
 
 all: $(PLUGIN)
 
 include ../user/core.mk
 
-ifneq ($(MAKECMDGOALS),uninstall)
+ifeq ($(filter folder uninstall,$(MAKECMDGOALS)),)
 ifeq ($(STRONGSWAN_SRC),)
 TREE := $(shell ../scripts/get-strongswan.sh $(O))
 else
@@ -51,6 +53,9 @@ install: $(PLUGIN)
 	install -D -m 644 $(PLUGIN) "$(DESTDIR)$(PLUGINDIR)/libstrongswan-rc6.so"
 	test -e "$(DESTDIR)$(PLUGINCONFDIR)/rc6.conf" || \
 		install -D -m 644 rc6.conf "$(DESTDIR)$(PLUGINCONFDIR)/rc6.conf"
+
+folder:
+	@echo "$(PLUGINDIR)"
 
 uninstall:
 	$(RM) "$(DESTDIR)$(PLUGINDIR)/libstrongswan-rc6.so" "$(DESTDIR)$(PLUGINCONFDIR)/rc6.conf"

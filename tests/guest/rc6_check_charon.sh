@@ -158,6 +158,18 @@ restart_without_systemd()
 	assert_fails '^ok .* charon is running with the rc6 plugin' rc6-check strongswan
 }
 
+# A newer release of strongSwan is mimicked by changing the version in the daemon's file.
+other_release()
+{
+	configure "$MODULAR\ncharon {\nsend_vendor_id = yes\n}"
+	assert_prints "rc6-check" ready our_verdict
+	sed -E 's/\b([56]\.[0-9]\.)[0-9]\b/\17/g' /usr/lib/ipsec/charon | install /dev/stdin "$SCRATCH/charon"
+	mount --bind "$SCRATCH/charon" /usr/lib/ipsec/charon
+	defer umount -l /usr/lib/ipsec/charon
+	assert_fails '^FAIL .* was not built for the installed charon' rc6-check strongswan
+	assert_prints "the daemon" without daemon_verdict
+}
+
 # The guest has no service manager. daemon_verdict restarts the daemon itself.
 prepare()
 {
@@ -177,6 +189,7 @@ ktap_start "$@"
 require_guest
 prepare
 run_test "the usual mistakes, and their remedies" common_files
+run_test "the usual upgrade of strongSwan leaves a plugin that does not fit" other_release
 run_test "IPsec that nothing uses yet is no failure" fresh_install
 run_test "without systemd, the remedy restarts charon" restart_without_systemd
 run_test "references, fallbacks, quotes and lists" odd_files

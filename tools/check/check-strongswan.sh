@@ -8,7 +8,7 @@ plugin_folder()
 {
 	local folder
 
-	for folder in /usr/{local/,}{lib,lib64}/{ipsec,strongswan}/plugins; do
+	for folder in /usr/{local/,}{lib64,lib}/{strongswan,ipsec}/plugins; do
 		[[ -d $folder ]] && echo "$folder" && return
 	done
 	return 1
@@ -52,6 +52,31 @@ ask_swanctl()
 	{ is_running charon || is_running charon-systemd; } && timeout -s KILL 10 swanctl "$@" 2>/dev/null
 }
 
+# daemon_file DAEMON
+daemon_file()
+{
+	if [[ $1 == charon ]]; then
+		first_file /usr/{local/,}{libexec,lib}/{strongswan,ipsec}/charon
+	else
+		command -v "$1"
+	fi
+}
+
+# Print the release of strongSwan that the plugin was built for.
+plugin_release()
+{
+	grep -aoP 'built for strongSwan \K[0-9][\w.]*' "$(plugin_folder)/libstrongswan-rc6.so"
+}
+
+# fits_plugin DAEMON: the plugin makes the same test, and refuses to load if it fails.
+fits_plugin()
+{
+	local release file
+
+	release=$(plugin_release) && file=$(daemon_file "$1") &&
+		grep -qaP "(?<![[:alnum:].])\\Q$release\\E(?![[:alnum:].])" "$file"
+}
+
 # Print the daemons that run, or else those installed. Each has its own section of strongswan.conf.
 charons()
 {
@@ -60,7 +85,7 @@ charons()
 	for daemon in charon charon-systemd; do
 		! is_running $daemon || echo $daemon
 	done | grep . && return
-	if ! have charon-systemd || compgen -G '/usr/lib*/ipsec/charon' >/dev/null; then
+	if ! have charon-systemd || daemon_file charon >/dev/null; then
 		echo charon
 	fi
 	! have charon-systemd || echo charon-systemd
@@ -145,7 +170,10 @@ check_charon()
 
 	ask_strongswan "$daemon" || return
 
-	if ((!setting[rc6])); then
+	if ! fits_plugin "$daemon"; then
+		report "$(ipsec_verdict)" "the rc6 plugin was not built for the installed $daemon, which will not load it" \
+			"build and install the plugin again, and then run: $(how_to_restart "$daemon")"
+	elif ((!setting[rc6])); then
 		report "$(ipsec_verdict)" "strongswan.conf does not load the rc6 plugin into $daemon" \
 			"$(how_to_load "$daemon")"
 	elif ! is_running "$daemon" || ! stats=$(ask_swanctl --stats); then
@@ -154,7 +182,7 @@ check_charon()
 		report ok "$daemon is running with the rc6 plugin"
 	else
 		report "$(ipsec_verdict)" "$daemon is running without the rc6 plugin" \
-			"after an upgrade of strongSwan, build it again first; run: $(how_to_restart "$daemon")"
+			"run: $(how_to_restart "$daemon")"
 	fi
 
 	if ((setting[accept_private_algs])); then
