@@ -20,11 +20,12 @@ MKINITCPIO_POST_HOOK := /usr/lib/initcpio/post/rc6
 MKINITCPIO_DROP_IN := /etc/mkinitcpio.conf.d/zz-rc6.conf
 # Without this file, DKMS would not replace modules kept through an upgrade that are no older.
 DKMS_OVERRIDE := /usr/share/dkms/modules_to_force_install/rc6
+DKMS_SETTINGS := /etc/dkms/framework.conf.d/zz-rc6.conf
 XFRM_AT_BOOT := /usr/lib/modules-load.d/rc6_xfrm.conf
 
 MODULE_SOURCES := $(shell $(MAKE) -s --no-print-directory -f ../sources.mk list)
 LIBRARIES := $(addprefix runtime/,lib.sh boot-devices.sh boot-loaders.sh dkms-entries.sh \
-	initramfs.sh obstacles.sh volumes.sh) $(wildcard ../tools/check/*.sh)
+	initramfs.sh needs.sh obstacles.sh signatures.sh volumes.sh) $(wildcard ../tools/check/*.sh)
 PROGRAMS := $(addprefix runtime/,dkms-setup initramfs-modules may-remove refresh-initramfs) \
 	../tools/check/exchange-esp.pl
 
@@ -46,6 +47,7 @@ install:
 	sed '/^PACKAGE_VERSION=/ s/=.*/="$(VERSION)"/' ../dkms.conf | \
 		install -m 644 /dev/stdin "$(DESTDIR)$(SOURCE)/dkms.conf"
 	echo rc6_version-override | install -D -m 644 /dev/stdin "$(DESTDIR)$(DKMS_OVERRIDE)"
+	install -D -m 644 runtime/dkms-settings.conf "$(DESTDIR)$(DKMS_SETTINGS)"
 	install -D -m 644 -t "$(DESTDIR)$(SHARE)" $(LIBRARIES)
 	install -t "$(DESTDIR)$(SHARE)" $(PROGRAMS)
 	$(call install_script,runtime/initramfs-tools-hook,$(INITRAMFS_HOOK))
@@ -68,6 +70,6 @@ uninstall:
 	for folder in "$(DESTDIR)$(SHARE)" "$(DESTDIR)$(DRACUT_MODULE)"; do \
 		test ! -d "$$folder" || find "$$folder" -maxdepth 0 -type d -empty -delete; \
 	done
-	$(RM) "$(DESTDIR)$(INITRAMFS_HOOK)" "$(DESTDIR)$(XFRM_AT_BOOT)"
+	$(RM) "$(DESTDIR)$(INITRAMFS_HOOK)" "$(DESTDIR)$(XFRM_AT_BOOT)" "$(DESTDIR)$(DKMS_SETTINGS)"
 	$(RM) $(addprefix "$(DESTDIR)",$(MKINITCPIO_DROP_IN) $(MKINITCPIO_BUILD_HOOK) $(MKINITCPIO_POST_HOOK))
 	$(RM) "$(DESTDIR)$(CHECK)" "$(DESTDIR)$(MANUAL)" "$(DESTDIR)$(DKMS_OVERRIDE)"

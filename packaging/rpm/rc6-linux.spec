@@ -49,8 +49,8 @@ pipe or a device. It works on a machine whose kernel has no RC6.
 Summary:        RC6 for strongSwan's IPsec tunnels
 Group:          System/Kernel
 Requires:       rc6-dkms >= %{version}
-# strongSwan has no stable interface for plugins.
-Requires:       strongswan = %{strongswan_version}
+# The plugin fits only this version, but must not hold back a later one, which may be a security fix.
+Requires:       strongswan >= %{strongswan_version}
 
 %description -n strongswan-plugin-rc6
 This plugin lets strongSwan negotiate RC6 for ESP. At boot, the package also
@@ -105,6 +105,7 @@ make -C packaging install-xfrm-at-boot DESTDIR=%{buildroot}
 %{_usrsrc}/rc6-%{version}
 %{_datadir}/rc6
 %{_datadir}/dkms
+%config(noreplace) %{_sysconfdir}/dkms/framework.conf.d/zz-rc6.conf
 %{_prefix}/lib/dracut/modules.d/*rc6
 %{_sbindir}/rc6-check
 %{_mandir}/man8/rc6-check.8*

@@ -3,8 +3,9 @@
 #
 # What the images that boot a kernel hold, and what makes them. Part of lib.sh.
 
-# list_initramfs IMAGE: list its files, with the first tool that can read it. IMAGE may be a UKI.
-list_initramfs()
+# with_initramfs IMAGE COMMAND...: run it with the path of the image's initramfs as one more
+# argument. IMAGE may be a UKI.
+with_initramfs()
 (
 	image=$1
 	if is_uki "$1"; then
@@ -12,17 +13,40 @@ list_initramfs()
 		trap 'rm -f "$image"' EXIT
 		objcopy --output-target=binary --only-section=.initrd -- "$1" "$image" || exit
 	fi
-	for tool in lsinitramfs lsinitrd lsinitcpio; do
-		have "$tool" && files=$("$tool" "$image" 2>/dev/null) && echo "$files" && exit
-	done
-	exit 1
+	"${@:2}" "$image"
 )
 
-# lists_rc6 KERNEL LISTING
-lists_rc6()
+list_archive()
 {
-	grep -F "lib/modules/$1/" <<<"$2" | grep -E '/rc6\.ko(\.[a-z]+)?$' >/dev/null
+	local tool files
+
+	for tool in lsinitramfs lsinitrd lsinitcpio; do
+		have "$tool" && files=$("$tool" "$1" 2>/dev/null) && echo "$files" && return
+	done
+	return 1
 }
+
+unpack_archive()
+{
+	{ unmkinitramfs "$1" . || lsinitrd --unpack "$1" || lsinitcpio --extract "$1"; } &>/dev/null
+}
+
+# list_initramfs IMAGE: list its files, with the first tool that can read it.
+list_initramfs()
+{
+	with_initramfs "$1" list_archive
+}
+
+# with_rc6_of KERNEL IMAGE COMMAND...: run it with the path of the image's rc6 module as one more
+# argument. Fails if that module cannot be taken out.
+with_rc6_of()
+(
+	folder=$(mktemp -d) || exit
+	trap 'rm -rf "$folder"' EXIT
+	cd "$folder" && with_initramfs "$2" unpack_archive || exit
+	file=$(find "$folder" -type f -path "*/lib/modules/$1/*/rc6.ko*" -print -quit)
+	[[ -n $file ]] && "${@:3}" "$file"
+)
 
 # first_file PATH...: the first that exists. Fails if none does.
 first_file()
@@ -40,7 +64,7 @@ usual_initramfs()
 {
 	local preset
 
-	first_file "/boot/initrd.img-$1" "/boot/initramfs-$1.img" && return
+	first_file "/boot/initrd.img-$1" "/boot/initramfs-$1.img" "/boot/initrd-$1" && return
 	preset=$(mkinitcpio_preset "$1") && first_file "/boot/initramfs-$(basename "$preset" .preset).img"
 }
 
@@ -54,11 +78,23 @@ kernel_in_name()
 	done | tail -n 1
 }
 
-# entry_state KERNEL FILE [INITRAMFS]...: print the state and the image of an entry, as
-# boot_images does, or nothing if it is another kernel's or has no initramfs.
+# image_signature KERNEL IMAGE...: print signature_state's word for the rc6 module in these. It may
+# not be that of the installed module, which can have been signed since.
+image_signature()
+{
+	local image
+
+	for image in "${@:2}"; do
+		with_rc6_of "$1" "$image" signature_state "$1" && return
+	done
+	echo unknown
+}
+
+# entry_state KERNEL FILE [INITRAMFS]...: print a line of boot_images for an entry, or nothing if
+# it is another kernel's or has no initramfs. The caller sets $needs.
 entry_state()
 {
-	local kernel=$1 named images=("${@:3}") image listing files='' state
+	local kernel=$1 named images=("${@:3}") image listing files='' state detail=''
 
 	named=$(kernel_in_name "$(realpath -m "$2")")
 	[[ ${named:-$kernel} == "$kernel" ]] || return 0
@@ -76,28 +112,38 @@ entry_state()
 	if [[ -z $named && $files != *"lib/modules/$kernel/"* ]]; then
 		[[ $state == unreadable ]] || return 0
 		state=unknown
-	elif lists_rc6 "$kernel" "$files"; then
+	elif detail=$(unmet_needs "$kernel" "$files" "$needs"); [[ -n $detail ]]; then
+		[[ $2 != *0-rescue* ]] || state=rescue
+	elif lies_on_rc6 "$2" "${images[@]}"; then
+		state=locked
+	elif ! is_need_built_in "$kernel" rc6 && enforces_signatures "$kernel"; then
+		detail=$(image_signature "$kernel" "${images[@]}")
+		state=refused
+		[[ $detail != trusted ]] || state=has
+		[[ $detail != unknown ]] || state=unverified
+	else
 		state=has
-		! lies_on_rc6 "$2" "${images[@]}" || state=locked
-	elif [[ $2 == *0-rescue* ]]; then
-		state=rescue
 	fi
-	printf '%s\t%s\n' "$state" "$(realpath -m "$image")"
+	printf '%s\t%s\t%s\n' "$state" "$(realpath -m "$image")" "$detail"
 }
 
-# boot_images KERNEL: print a state and a path, with a tab between, for each image that could
+# boot_images KERNEL: print a state, a path and a detail, between tabs, for each image that could
 # boot this kernel. An image is a kernel's if it is named after it, or holds its modules.
-#   has, lacks  rc6
+#   has         rc6, and all else that the volumes needed to boot take
+#   lacks       the modules that the detail names
+#   refused     the kernel would refuse its rc6; the detail is from signature_state
+#   unverified  signatures are enforced, and we cannot tell who signed its rc6
 #   unreadable  it is missing or damaged
 #   locked      it is itself on an RC6 volume, which no boot loader can read
-#   rescue      it lacks rc6, but is the copy that dracut makes once, for emergencies
+#   rescue      it lacks a module, but is the copy that dracut makes once, for emergencies
 #   unknown     it is unreadable, and may be another system's
 #   unasked     the boot loader of this boot names no image that we can find; no path follows
 boot_images()
 {
-	local entries entry files image asked=''
+	local entries entry files image needs asked=''
 	local -A states=()
 
+	needs=$(boot_needs "$(rc6_volumes)")
 	entries=$(boot_entries)
 	while IFS=$'\t' read -ra entry; do
 		((${#entry[@]})) || continue
@@ -115,15 +161,16 @@ boot_images()
 	echo unasked
 	# The machine then most likely boots the image with the default name, so report its flaws.
 	if image=$(usual_initramfs "$1") && [[ ${states[*]} != *"$image"* ]]; then
-		entry_state "$1" "$image" "$image" | sed -E '/^(has|locked)/d'
+		entry_state "$1" "$image" "$image" | sed -E '/^(has|locked|unverified)/d'
 	fi
 }
 
-# flaw_of STATE IMAGE: why it cannot unlock an RC6 volume. Fails for other states.
+# flaw_of STATE IMAGE DETAIL: why it cannot unlock an RC6 volume. Fails for other states.
 flaw_of()
 {
 	case $1 in
-	lacks)		echo "$2 lacks rc6" ;;
+	lacks)		echo "$2 lacks $3" ;;
+	refused)	echo "the rc6 in $2 $(signature_flaw "$3")" ;;
 	unreadable)	echo "cannot list $2" ;;
 	locked)		echo "$2 is on an RC6 volume, which no boot loader can read" ;;
 	*)		return 1 ;;
@@ -183,6 +230,6 @@ how_to_mend()
 	if [[ $1 == locked ]]; then
 		echo "move /boot to a partition without RC6, and install the boot loader again, before you reboot"
 	else
-		echo "make it again as it was made, with the module rc6 in its initramfs; if nothing boots it, delete it"
+		echo "make it again as it was made, with the modules that '$SHARE/initramfs-modules KERNEL' names; if nothing boots it, delete it"
 	fi
 }

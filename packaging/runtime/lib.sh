@@ -12,6 +12,10 @@ SHARE=$(realpath "$(dirname "${BASH_SOURCE[0]}")")
 . "$SHARE/boot-devices.sh"
 # shellcheck source=packaging/runtime/volumes.sh
 . "$SHARE/volumes.sh"
+# shellcheck source=packaging/runtime/needs.sh
+. "$SHARE/needs.sh"
+# shellcheck source=packaging/runtime/signatures.sh
+. "$SHARE/signatures.sh"
 # shellcheck source=packaging/runtime/boot-loaders.sh
 . "$SHARE/boot-loaders.sh"
 # shellcheck source=packaging/runtime/initramfs.sh
@@ -24,6 +28,12 @@ SHARE=$(realpath "$(dirname "${BASH_SOURCE[0]}")")
 have()
 {
 	command -v "$1" >/dev/null
+}
+
+# os_is PATTERN: is this that distribution, or one of its derivatives?
+os_is()
+{
+	grep -qsE "^ID(_LIKE)?=.*\\b($1)\\b" /etc/os-release
 }
 
 is_forced()
@@ -62,6 +72,17 @@ module_file()
 	[[ -f $file || $file == '(builtin)' ]] && echo "$file"
 }
 
+# uncompressed FILE: print a module's bytes.
+uncompressed()
+{
+	case $1 in
+	*.gz)	zcat "$1" ;;
+	*.xz)	xzcat "$1" ;;
+	*.zst)	zstdcat "$1" ;;
+	*)	cat "$1" ;;
+	esac
+}
+
 # is_too_old KERNEL: dkms.conf has the same limit, Linux 5.10.
 is_too_old()
 {
@@ -83,7 +104,7 @@ how_to_build()
 		how_to_repair_dkms
 	elif has_headers "$1"; then
 		echo "run: dkms autoinstall -k $1"
-	elif have apt; then
+	elif os_is 'debian|ubuntu'; then
 		echo "to install its headers, run: apt install linux-headers-$1"
 	else
 		echo "install its headers, and then run: dkms autoinstall -k $1"

@@ -12,6 +12,13 @@ open_mappings()
 		sed -nE 's/^(.*): [0-9]+ [0-9]+ crypt ([^ ]+).*/\2 \1/p'
 }
 
+# Succeeds if there may be open RC6 volumes that open_mappings cannot show, as in a container.
+has_hidden_mappings()
+{
+	[[ -d /sys/module/rc6 ]] && compgen -G '/sys/block/dm-*' >/dev/null &&
+		! dmsetup table --target crypt &>/dev/null
+}
+
 # The names of the open RC6 volumes, one a line.
 open_volumes()
 {
@@ -79,20 +86,21 @@ entry_header()
 	header=$(device_path "$header") && [[ -r $header ]] && have cryptsetup && echo "$header"
 }
 
-# entry_ciphers HEADER OPTIONS: print the ciphers of the data and the keyslots. Prints nothing
-# for a plain volume that uses the default cipher.
+# entry_ciphers HEADER OPTIONS: print a line for each cipher, after the word "data", "integrity"
+# or "keyslot". A plain volume's is empty if it uses the default.
 entry_ciphers()
 {
 	local cipher='' dump
 
 	if [[ -n $1 ]] && dump=$(luks_dump "$1"); then
-		sed -nE 's/^\s*[Cc]ipher( name)?:\s*//p' <<<"$dump"
+		sed -nE 's/^\s*(cipher|Cipher name|Cipher mode):/data/p
+			 s/^\s*integrity:/integrity/p; s/^\s*Cipher:/keyslot/p' <<<"$dump"
 		return
 	fi
 	[[ ! ,$2, =~ ,cipher=(.*), ]] || cipher=${BASH_REMATCH[1]}
 	# A capi: name may hold commas; they come before its last bracket.
 	[[ ! $cipher =~ ^(capi:.*\)[^,]*|[^,]*) ]] || cipher=${BASH_REMATCH[1]}
-	echo "$cipher"
+	echo "data $cipher"
 }
 
 # opened_as SOURCE: the name under which that device is open now. Fails if it is not.
@@ -114,10 +122,10 @@ has_line()
 }
 
 # classify KIND: read entries, and print them as rc6_volumes does. The caller sets
-# $open and $early.
+# $mappings and $early.
 classify()
 {
-	local kind name source options header ciphers actual
+	local kind name source options header ciphers actual cipher mapping
 
 	while read -r name source _ options _; do
 		[[ $name != '#'* && -n $source ]] || continue
@@ -129,7 +137,10 @@ classify()
 		kind=$1
 		header=$(entry_header "$source" "$options" </dev/null) || kind=unknown
 		ciphers=$(entry_ciphers "$header" "$options" </dev/null)
-		if names_rc6 "$ciphers" || has_line "$open" "$actual"; then
+		while read -r cipher mapping; do
+			[[ $mapping != "$actual" ]] || ciphers+=$'\n'"data $cipher"
+		done <<<"$mappings"
+		if names_rc6 "$ciphers"; then
 			kind=$1
 			if [[ ,$options, =~ ,(initramfs|x-initrd\.attach), ]] ||
 			   has_line "$early" "$name" || has_line "$early" "$actual"; then
@@ -138,20 +149,20 @@ classify()
 		elif [[ $kind != unknown || $1 == open ]]; then
 			continue
 		fi
-		printf '%s\t%s\t%s\n' "$kind" "$actual" "$header"
+		printf '%s\t%s\t%s\t%s\n' "$kind" "$actual" "$header" "$(needs_of "$ciphers" | tr '\n' ' ')"
 	done
 }
 
-# Print KIND, NAME and HEADER, between tabs, for each volume that is or may be RC6.
+# Print KIND, NAME, HEADER and NEEDS, between tabs, for each volume that is or may be RC6.
 #   boot     the initramfs must unlock it
 #   later    it is in /etc/crypttab, and is unlocked after that
 #   open     it was opened by other means
 #   unknown  it is listed, but its header cannot be read now
 rc6_volumes()
 {
-	local open early
+	local mappings early
 
-	open=$(open_volumes)
+	mappings=$(open_mappings)
 	early=$(early_names 2>/dev/null)
 	# Several sources may list one volume. It keeps its first name, and is "boot" if any says so.
 	{
@@ -163,7 +174,8 @@ rc6_volumes()
 		!(id in kind) { order[++count] = id; kind[id] = $1 }
 		$1 == "boot" || kind[id] == "unknown" { kind[id] = $1 }
 		$3 != "" && header[id] == "" { header[id] = $3; by_header[$3] = id }
-		END { for (i = 1; i <= count; i++) print kind[order[i]], order[i], header[order[i]] }'
+		{ needs[id] = needs[id] $4 }
+		END { for (i = 1; i <= count; i++) { id = order[i]; print kind[id], id, header[id], needs[id] } }'
 }
 
 # volumes_of KINDS VOLUMES: their names in rc6_volumes' output, as "a, b".

@@ -138,10 +138,34 @@ hook()
 	/usr/share/rc6/initramfs-modules "$@" 2>&1
 }
 
+# needs CRYPTTAB-LINE NEEDS
+needs()
+{
+	echo "$1" >/etc/crypttab
+	assert_prints "$1" "$2" xargs < <(boot_needs "$(rc6_volumes)")
+}
+
+knows_what_volumes_need()
+{
+	put /etc/crypttab ''
+	needs 'a /v/luks1' rc6
+	needs 'a /v/luks2 none initramfs' 'rc6 dm-crypt'
+	needs 'a /v/luks1 none initramfs' 'rc6 dm-crypt crypto-essiv crypto-sha256'
+	needs 'a /gone none initramfs,plain,cipher=capi:lrw(rc6-avx2)-benbi' 'rc6 dm-crypt crypto-lrw'
+	assert_fails 'ERROR: kernel .* has no lrw' hook "$(uname -r)"
+
+	truncate -s 20M /v/{sealed,serpent}
+	luks_format /v/serpent rc6-xts-plain64 --keyslot-cipher serpent-xts-plain64 --keyslot-key-size 512
+	needs 'a /v/serpent none initramfs' 'rc6 dm-crypt crypto-serpent crypto-xts af_alg algif_skcipher crypto-ecb'
+	luks_format /v/sealed rc6-xts-plain64 --integrity hmac-sha512 --integrity-no-wipe
+	needs 'a /v/sealed none initramfs' 'rc6 dm-crypt crypto-hmac crypto-sha512 dm-integrity crypto-authenc'
+	hook "$(uname -r)"
+}
+
 hook_names_modules()
 {
 	put /etc/modprobe.d/local.conf 'install rc6 /bin/false'
-	assert_says '^rc6 dm-crypt .*crypto-essiv .*crypto-serpent' hook "$(uname -r)"
+	assert_says '^rc6 dm-crypt dm-integrity .*crypto-essiv .*crypto-serpent' hook "$(uname -r)"
 	put /etc/crypttab 'root /v/luks1 none initramfs'
 	assert_fails "ERROR: rc6 is replaced by the command '/bin/false'" hook "$(uname -r)"
 }
@@ -159,7 +183,6 @@ hook_is_as_loud_as_needed()
 	rmdir /var/lib/dkms/rc6/0.9
 	echo 'data /v/luks2' >>/etc/crypttab
 	assert_says 'WARNING: kernel 9.9 has no rc6 module' hook 9.9
-	fake_command apt false
 	assert_says 'run: apt install linux-headers-9.9$' hook 9.9
 	echo 'root /v/luks1 none initramfs' >>/etc/crypttab
 	assert_fails 'needs RC6 for: root$' hook 9.9
@@ -233,6 +256,17 @@ refresh_is_careful()
 	assert_says 'WARNING: cannot tell what boots' "${refresh[@]}"
 	put /etc/rc6/boot-images "$image"
 	assert_no "complaints" "${refresh[@]}"
+
+	# This is openSUSE's name for the image, and the next is nobody's.
+	mv "$image" "/boot/initrd-$release"
+	defer mv "/boot/mine-$release" "$image"
+	echo '/boot/*' >/etc/rc6/boot-images
+	WRITES="newer $WRITES" "${refresh[@]}"
+	assert_says '^newer ' cat "/boot/initrd-$release"
+	mv /boot/{initrd,mine}-"$release"
+	assert_fails 'ERROR: found no image of kernel .* to make again' "${refresh[@]}"
+	: >/etc/rc6/boot-images
+	assert_fails 'ERROR: found no image of kernel .* to make again' "${refresh[@]}"
 }
 
 # guard_blocks REASON
@@ -254,6 +288,12 @@ guard_blocks_open()
 {
 	open_volume /v/luks1 secret
 	guard_blocks 'open volumes use RC6: secret$'
+	(
+		clean_up_on_exit
+		fake_command dmsetup false
+		assert_fails 'dmsetup cannot list them' /usr/share/rc6/may-remove
+		assert_says '^note .* dmsetup cannot list' rc6-check keyslots
+	)
 }
 
 guard_blocks_listed()
@@ -293,6 +333,7 @@ run_test "open volumes are told by their cipher" sees_open_volumes
 run_test "boot: by fstab, the resume device and the command line" finds_what_boots
 run_test "boot: a root that is closed, as from an installer" closed_root
 run_test "the hooks are given the module and its templates, unless boot could not load it" hook_names_modules
+run_test "the hooks know what else a boot volume needs, and stop if the kernel lacks it" knows_what_volumes_need
 run_test "without the module, the hooks warn or stop" hook_is_as_loud_as_needed
 run_test "mkinitcpio's hooks add the module, and report an image without it" mkinitcpio_hooks
 run_test "an initramfs is replaced only by its own generator, and whole" refresh_is_careful

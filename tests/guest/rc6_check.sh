@@ -221,6 +221,10 @@ initramfs_contents()
 	assert_says '^ok .* has rc6$' rc6-check initramfs
 	echo "/boot/typo-$RELEASE" >>/etc/rc6/boot-images
 	assert_fails '^FAIL .* cannot list /boot/typo' rc6-check initramfs
+
+	mount -t tmpfs none /lib/modules
+	defer umount /lib/modules
+	assert_fails '^WARN .* no kernel is installed' rc6-check initramfs
 }
 
 built_in()
@@ -271,6 +275,8 @@ nothing_enforced()
 	assert_says '^ok +signature +this kernel does not insist' rc6-check signature
 	assert_says '^ok +fips ' rc6-check fips
 	assert_says '^ok +af-alg ' rc6-check af-alg
+	assert_fails '^note +signature +cannot tell' \
+		unshare --mount sh -c 'mount -t tmpfs none /sys && rc6-check signature'
 }
 
 # A lockdown cannot be undone, so this test is the last in its guest.
@@ -284,6 +290,11 @@ lockdown()
 	mount -t securityfs none /sys/kernel/security
 	echo integrity >/sys/kernel/security/lockdown
 	assert_fails 'signatures are enforced, and rc6 .* is unsigned' rc6-check signature
+	umount /sys/kernel/security
+	assert_fails 'signatures are enforced, and rc6 .* is unsigned' rc6-check signature
+
+	# secure_boot.sh has real signatures.
+	replace_module rc6 's/$/~Module signature appended~\n/'
 	fake_command modinfo "[[ \$* = *signer* ]] && echo Stranger || exec /usr/sbin/modinfo \"\$@\""
 	assert_fails 'mokutil --import /var/lib/dkms/mok.pub$' rc6-check signature
 	put /etc/os-release 'ID=linuxmint\nID_LIKE="ubuntu debian"'
@@ -364,6 +375,11 @@ xfrm_module()
 	defer rm /etc/modules-load.d/rc6_xfrm.conf
 	paste_remedy xfrm
 	assert_says '^ok +xfrm +rc6_xfrm is loaded, and is listed to load at boot' rc6-check xfrm
+	put /usr/lib/modules-load.d/rc6_xfrm.conf rc6_xfrm
+	ln -sf /dev/null /etc/modules-load.d/rc6_xfrm.conf
+	assert_says '^note .* will not be after a reboot' rc6-check xfrm
+	paste_remedy xfrm
+	assert_says '^ok +xfrm +rc6_xfrm is loaded, and is listed' rc6-check xfrm
 }
 
 switch_off()

@@ -5,18 +5,25 @@
 
 . "$(dirname "$0")/../lib/system.sh"
 
+# on_arch COMMAND...: until it ends, the system calls itself Arch Linux, though it has apt-get.
+on_arch()
+{
+	echo ID=arch >"$SCRATCH/os-release"
+	inside --ro-bind "$SCRATCH/os-release" /usr/lib/os-release "$@"
+}
+
 # The files are renamed, because "command -v" still finds a program that cannot be run.
 # shellcheck disable=SC2016
-without_apt()
+off_debian()
 {
-	local away=(usr/bin/{apt-get,dpkg-query,jq} usr/include/{json-c,libdevmapper.h}) file
+	local file
 
-	for file in "${away[@]}"; do
+	for file in usr/bin/jq usr/include/{json-c,libdevmapper.h}; do
 		mv "$ROOT/$file"{,.away}
 		defer mv "$ROOT/$file"{.away,}
 	done
 	without_headers 6.1 assert_fails 'no kernel here has headers' \
-		inside bash -o pipefail -c 'make -C rc6 install 2>&1 | tee log'
+		on_arch bash -o pipefail -c 'make -C rc6 install 2>&1 | tee log'
 	assert_prints "what is missing" 'jq libdevmapper.h json-c/json.h' \
 		awk '/^  the / { printf "%s%s", gap, $3; gap = " " }' "$ROOT/root/log"
 	assert_nothing_is_left
@@ -48,8 +55,44 @@ signs_later()
 
 	echo 'none [integrity]' >"$SCRATCH/lockdown"
 	assert_fails 'is unsigned' "${locked[@]}" rc6-check signature
-	paste_remedy signature "${locked[@]}"
+	assert_fails 'ERROR: kernel .* would refuse rc6, which is unsigned' \
+		"${locked[@]}" update-initramfs -u -k all
+	# The host's kernel does not know the new key, so the image is not replaced either.
+	assert_fails 'would refuse rc6, which is signed with a key that the kernel does not know' \
+		paste_remedy signature "${locked[@]}"
 	assert_says DKMS inside modinfo -k "$(release 6.1)" -F signer rc6
+	assert_fails '^FAIL .* the rc6 in /boot/initrd.img-.* is unsigned' "${locked[@]}" rc6-check initramfs
+}
+
+# The first image is made by a hook that adds only the cipher.
+integrity()
+{
+	local with_disk=(inside --ro-bind "$SCRATCH/disk/sealed" /dev/vdb)
+
+	echo 'sealed /dev/vdb none luks,initramfs' >>"$ROOT/etc/crypttab"
+	install /dev/stdin "$SCRATCH/only-rc6" <<<$'#!/bin/sh\necho rc6'
+	inside --ro-bind "$SCRATCH/only-rc6" /usr/local/share/rc6/initramfs-modules update-initramfs -u -k all
+	assert_fails '^FAIL .* lacks .*dm-integrity.*, so it cannot unlock: root, sealed' \
+		"${with_disk[@]}" rc6-check initramfs
+	paste_remedy initramfs "${with_disk[@]}"
+	assert_says 'cannot tell what boots' as_if_booted "${with_disk[@]:1}" rc6-check
+}
+
+# Debian's strongSwan is shown in the folders that Fedora builds it for.
+fedora_folders()
+{
+	local ipsec=$ROOT/usr/lib/ipsec
+	local fedora=(inside --tmpfs /usr/lib/ipsec --tmpfs /etc/strongswan.d/charon
+		--bind "$ipsec" /usr/lib64/strongswan --ro-bind "$ipsec" /usr/libexec/strongswan
+		--bind "$ROOT/etc/strongswan.d" /etc/strongswan/strongswan.d
+		--ro-bind /usr/bin/true /usr/sbin/charon-systemd)
+
+	defer rm -rf "$ROOT"/{usr/lib{64,exec}/strongswan,etc/strongswan,usr/sbin/charon-systemd}
+	"${fedora[@]}" --tmpfs /mnt sh -ec 'make -C rc6 install DESTDIR=/mnt WITH_RESCUE=no; cd /mnt
+		ls usr/lib64/strongswan/plugins/libstrongswan-rc6.so etc/strongswan/strongswan.d/charon/rc6.conf'
+	"${fedora[@]}" rc6-check strongswan >"$SCRATCH/said" || true
+	grep -E '^FAIL .* charon neither sends its vendor ID' "$SCRATCH/said"
+	assert_no "misfits" awk '/not built for the installed charon,/' "$SCRATCH/said"
 }
 
 installs()
@@ -125,9 +168,7 @@ upgrades()
 	commit_a_change
 	inside sh -ec 'git clone -q rc6 /usr/src/rc6-0.9; cd /usr/src/rc6-0.9
 		sed -i "/^PACKAGE_VERSION=/ s/=.*/=0.9/" dkms.conf; dkms add rc6/0.9'
-	mv "$ROOT"/usr/bin/{apt-get,dpkg-query} "$SCRATCH"
-	keeps_module 6.12 without_headers 6.12 inside env -u HOME make -C rc6 install
-	mv "$SCRATCH"/{apt-get,dpkg-query} "$ROOT/usr/bin"
+	keeps_module 6.12 without_headers 6.12 on_arch env -u HOME make -C rc6 install
 	# The older source that we installed has gone, but not the one that the user cloned.
 	mv "$ROOT/usr/src/rc6-0.9/.git" "$SCRATCH"
 	rm -r "$ROOT/usr/src/rc6-0.9"
@@ -152,15 +193,17 @@ uninstalls()
 }
 
 start_system bookworm
-run_test "without apt, make install names all that is missing and changes nothing" without_apt
+run_test "off Debian, make install names all that is missing and changes nothing" off_debian
 step "with /boot full, make install fails and leaves the initramfs" full_boot
-run_test "the remedy for an unsigned module signs it" signs_later
+run_test "an unsigned module is kept out of the image, and the remedy signs it" signs_later
+run_test "an image without dm-integrity fails for a volume that has it, and the remedy works" integrity
 step "make install builds for a kernel that is not running" installs
+run_test "make install and rc6-check know Fedora's folders for strongSwan" fedora_folders
 run_test "DKMS skips Linux 5.4, and rc6-check says why" old_kernel
 run_test "an initramfs with another name is found, once it is listed" other_name
 step "rc6-check sees what is wrong with DKMS, and its remedy works" damaged_dkms
 step "a kernel without headers is warned of, and mended when they come" headers_come_late
 step "a failed build leaves the installed module" failed_build_keeps_the_module
-step "without apt, make install replaces an older version for each kernel, once it has headers" upgrades
+step "off Debian, make install replaces an older version for each kernel, once it has headers" upgrades
 step "make uninstall stops for a volume; forced, it leaves nothing, even without the source" uninstalls
 ktap_finish

@@ -8,7 +8,7 @@
 . "$(dirname "$0")/../lib/system.sh"
 
 MANAGER=${1:?usage: other_packages.sh rpm|pacman}
-# With rpm, DKMS is made to think that this is Fedora, where it uses another folder.
+# With rpm, the system calls itself Fedora and has its settings, and DKMS then uses another folder.
 [[ $MANAGER != rpm ]] || DKMS_FOLDER=extra
 
 rpm_build()
@@ -39,7 +39,8 @@ rpm_lints()
 	rpm_build STRONGSWAN_SRC=
 	assert_prints "packages for disks" $'rc6-dkms\nrc6-rescue' rpm_names
 	rpm_build
-	assert_says '^strongswan = 5.9.8$' inside sh -c 'rpm -qp --requires /srv/packages/strongswan-*'
+	assert_prints "what the plugin asks of strongSwan" 'strongswan >= 5.9.8' \
+		inside sh -c 'rpm -qp --requires /srv/packages/strongswan-* | grep ^strongswan'
 	assert_says ' 0 errors, 0 warnings' \
 		inside sh -c 'rpmlint --strict --config rc6/packaging/rpm/rpmlint.toml /srv/packages/*'
 }
@@ -77,8 +78,9 @@ builds()
 	inside fakeroot apt-get install -y "${tools[@]}"
 	mkdir -p "$ROOT/srv/packages" "$ROOT/var/lib/pacman"
 	case $MANAGER in
-	rpm)	rpm_lints
-		echo ID_LIKE=fedora >>"$ROOT/usr/lib/os-release" ;;
+	rpm)	sed -i 's/^ID=.*/ID=fedora/' "$ROOT/usr/lib/os-release"
+		echo 'post_transaction="dracut --regenerate-all --force"' >>"$ROOT/etc/dkms/framework.conf"
+		rpm_lints ;;
 	pacman)	pacman_build ;;
 	esac
 }
@@ -139,16 +141,21 @@ upgrades()
 
 erases()
 {
+	local image
+
 	keeps_module "$SERIES" assert_fails 'needs RC6 to boot, for: root' "${MANAGER}_erase"
 	inside "$MANAGER" --query rc6-dkms
 
-	: >"$ROOT/etc/crypttab"
-	"${MANAGER}_erase"
-	case $MANAGER in
-	rpm)	inside rpm --erase rc6-rescue strongswan-plugin-rc6 ;;
-	pacman)	inside pacman --remove --noconfirm rc6-rescue ;;
-	esac
-	assert_nothing_is_left
+	if [[ $MANAGER == rpm ]]; then
+		image=$(initramfs_module "$SERIES")
+		inside env RC6_FORCE=1 rpm --erase --nodeps rc6-dkms rc6-rescue strongswan-plugin-rc6
+		assert_equal "rc6.ko in the initramfs" "$image" "$(initramfs_module "$SERIES")"
+		: >"$ROOT/etc/crypttab"
+	else
+		: >"$ROOT/etc/crypttab"
+		inside pacman --remove -dd --noconfirm rc6-dkms rc6-rescue
+		assert_nothing_is_left
+	fi
 }
 
 # Users delete a module's entry by hand when DKMS complains of it.
@@ -166,7 +173,7 @@ start_system trixie
 step "$MANAGER: the packages build" builds
 step "$MANAGER: a checkout in the way is refused, and then they install" installs
 step "$MANAGER: an upgrade keeps the module without headers, and replaces it with them" upgrades
-step "$MANAGER: erasing is refused while root needs RC6, and then leaves nothing" erases
+step "$MANAGER: erasing is refused while root needs RC6, unless it is forced or root has moved" erases
 [[ $MANAGER != rpm ]] ||
 	step "rpm: a deleted DKMS entry is reported, and erasing still leaves nothing" erases_without_entry
 ktap_finish

@@ -25,8 +25,8 @@ builds()
 	assert_says CHANGELOG.md inside sh -c 'dpkg-deb -c rc6/build/deb/rc6-dkms_*.deb'
 	assert_says openssl inside sh -c 'dpkg-deb -f rc6/build/deb/rc6-dkms_*.deb Depends'
 	inside sh -c 'lintian --allow-root --display-info --fail-on error,warning,info rc6/build/deb/*.changes'
-	assert_says 'strongswan-libcharon \(>= 5.9.8\), strongswan-libcharon \(<< 5.9.8.0~\)' \
-		inside sh -c 'dpkg-deb -f rc6/build/deb/strongswan-plugin-rc6_*.deb Depends'
+	assert_prints "what the plugin asks of strongSwan" 'strongswan-libcharon (>= 5.9.8)' inside sh -c \
+		'dpkg-deb -f rc6/build/deb/strongswan-plugin-rc6_*.deb Depends | grep -o "strongswan[^,]*"'
 }
 
 # install_packages CHECKOUT [BWRAP-OPTION]...: the checkout is hidden meanwhile, to show that
@@ -88,6 +88,7 @@ boots()
 	dpkg --remove --force-depends rc6-dkms || true
 	mv /tmp/aside/* /etc
 	echo MODULES=dep >/etc/initramfs-tools/conf.d/dep
+	echo 'sealed LABEL=sealed none luks,initramfs' >>/etc/crypttab
 	mkinitramfs -o /out/initrd-dep
 	systemctl start strongswan-starter
 	until swanctl --stats; do sleep 1; done
@@ -114,6 +115,13 @@ boots()
 		"needs RC6 for: root" "open volumes use RC6: root" "refusing to remove" \
 		"charon neither sends its vendor ID" "charon sends its vendor ID" \
 		"charon-systemd is running with the rc6 plugin" "charon-systemd sends its vendor ID"
+}
+
+# The last boot made this image, which also unlocks the volume with dm-integrity.
+boots_with_few_modules()
+{
+	boot_by_serpent_keyslot 6.1 Nehalem generic "$SCRATCH/out/initrd-dep"
+	reported 'sealed is open with capi:authenc(hmac(sha256),xts(rc6))-plain64'
 }
 
 second_kernel()
@@ -187,8 +195,8 @@ step "a checkout in the way is refused, and release 1.1.0 installs" old_release
 step "upgraded without headers, the kernel keeps a module until they come" upgrade_from_old_release
 step "a commit that changes one line is an upgrade" small_upgrade
 step "the system boots from RC6" boots
-run_test "it boots with MODULES=dep and a Serpent keyslot, on a CPU without AVX2" \
-	boot_by_serpent_keyslot 6.1 Nehalem generic "$SCRATCH/out/initrd-dep"
+run_test "it boots with MODULES=dep, a Serpent keyslot and dm-integrity, on a CPU without AVX2" \
+	boots_with_few_modules
 step "a second kernel is stopped without its headers, and installs with them" second_kernel
 step "a failed upgrade keeps the modules, and can be finished later" upgrade
 run_test "dracut stops without the module, and its host-only image boots" host_only_dracut

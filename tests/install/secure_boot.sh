@@ -15,6 +15,13 @@ brings_a_key()
 	inside make -C rc6 deb WITH_STRONGSWAN=no
 	inside sh -c 'apt-get install -y mokutil ./rc6/build/deb/*.deb'
 	assert_says DKMS inside modinfo -k "$(release 6.1)" -F signer rc6
+
+	# This key has the name of DKMS's, as when DKMS has lost its key and made another.
+	inside sh -ec "mkdir twin; cd twin; cp \$(modinfo -k $(release 6.1) -n rc6) .
+		strip --strip-debug rc6.ko
+		openssl req -new -x509 -nodes -subj '/CN=DKMS module signing key' -keyout mok.key \\
+			-outform DER -out mok.pub
+		/usr/lib/linux-kbuild-6.1/scripts/sign-file sha256 mok.key mok.pub rc6.ko"
 }
 
 # The boot loaders are only unpacked, because their scripts would look for real firmware.
@@ -99,7 +106,8 @@ refused()
 	answer 'input password:' "$PASSPHRASE\r"
 	answer 'input password again:' "$PASSPHRASE\r"
 	ends_having_said 'SecureBoot enabled' "insert 'rc6': Key was rejected by service" \
-		'FAIL +signature .* does not know' 'run: mokutil --import /var/lib/dkms/mok.pub'
+		'FAIL +signature .* does not know' 'run: mokutil --import /var/lib/dkms/mok.pub' \
+		'hook: rc6: ERROR: kernel .* would refuse rc6'
 }
 
 enrolled()
@@ -119,7 +127,9 @@ loads()
 	power_on
 	ends_having_said 'SecureBoot enabled' 'ok +driver +xts.rc6. uses xts-rc6-' \
 		"before loading: ok +signature .* which the kernel knows" 'rc6_xfrm loads' \
-		"^ok +signature .* 'DKMS module signing key', which the kernel knows"
+		"^ok +signature .* 'DKMS module signing key', which the kernel knows" \
+		'^hook: rc6 dm-crypt' '^ok +initramfs .* has rc6' \
+		'twin: FAIL +signature .* does not know' 'twin: .* Key was rejected by service'
 }
 
 start_system bookworm
@@ -127,5 +137,5 @@ step "on a system without openssl, the package's modules are signed" brings_a_ke
 step "a disk has Debian's signed boot chain" make_boot_disk
 step "the module is refused, and rc6-check's remedy asks for its key to be enrolled" refused
 step "the MOK manager enrols the key" enrolled
-step "the module loads" loads
+step "the module loads, and one whose key only has the same name fails the check" loads
 ktap_finish

@@ -25,6 +25,7 @@ installs_every_part()
 	umask 077
 	staged install STRONGSWAN_SRC="$("$TOP/scripts/vm/get-charon.sh" source bookworm)"
 	diff - <(staged_files) <<-END
+	644 /etc/dkms/framework.conf.d/zz-rc6.conf
 	644 /etc/strongswan.d/charon/rc6.conf
 	755 /opt/rc6/libexec/rc6/charon-settings
 	755 /opt/rc6/sbin/rc6-check
@@ -38,6 +39,7 @@ installs_every_part()
 	644 /opt/rc6/share/rc6/check-initramfs.sh
 	644 /opt/rc6/share/rc6/check-keyslots.sh
 	644 /opt/rc6/share/rc6/check-module.sh
+	644 /opt/rc6/share/rc6/check-signature.sh
 	644 /opt/rc6/share/rc6/check-strongswan.sh
 	644 /opt/rc6/share/rc6/check-xfrm.sh
 	644 /opt/rc6/share/rc6/dkms-entries.sh
@@ -47,9 +49,11 @@ installs_every_part()
 	644 /opt/rc6/share/rc6/initramfs.sh
 	644 /opt/rc6/share/rc6/lib.sh
 	755 /opt/rc6/share/rc6/may-remove
+	644 /opt/rc6/share/rc6/needs.sh
 	644 /opt/rc6/share/rc6/obstacles.sh
 	644 /opt/rc6/share/rc6/proc-crypto.sh
 	755 /opt/rc6/share/rc6/refresh-initramfs
+	644 /opt/rc6/share/rc6/signatures.sh
 	644 /opt/rc6/share/rc6/trials.sh
 	644 /opt/rc6/share/rc6/volumes.sh
 	755 /usr/lib/dracut/modules.d/90rc6/module-setup.sh

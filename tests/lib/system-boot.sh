@@ -55,7 +55,8 @@ run_machine()
 	timeout --foreground 900 qemu-system-x86_64 -accel "$("$TOP/scripts/vm/accelerator.sh")" \
 		-cpu "$2" -m 1024 -nodefaults -display none -serial stdio -no-reboot \
 		-drive "file=$SCRATCH/disk/luks,format=raw,if=virtio,snapshot=on" \
-		-virtfs "local,path=$SCRATCH/out,mount_tag=out,security_model=none" "${@:4}" <&3 |
+		-virtfs "local,path=$SCRATCH/out,mount_tag=out,security_model=none" "${@:4}" \
+		-drive "file=$SCRATCH/disk/sealed,format=raw,if=virtio,snapshot=on" <&3 |
 		attend_console
 	rm -f "$SCRATCH/out/more"
 

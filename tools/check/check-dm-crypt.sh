@@ -15,6 +15,7 @@ check_mode()
 	else
 		report WARN "$1 is open with $2, which is a weak mode" "$remedy"
 	fi
+	[[ $2 != *@(authenc|-random)* ]] || can_load "$running" dm_integrity FAIL ", and $1 needs it"
 	[[ $2 != *essiv* ]] || can_load "$running" essiv FAIL ", and $1 needs it"
 	[[ $2 != *authenc* ]] || can_load "$running" authenc FAIL ", and $1 needs it"
 }
@@ -26,6 +27,7 @@ check_dm_crypt()
 	# A machine may have RC6 for its tunnels alone.
 	[[ $by_name != 0 || -n $(volumes_of 'boot|later|open' "$(rc6_volumes)") ]] || verdict=note
 	! can_load "$running" dm_crypt $verdict ", so no volume would open" || report ok "$running has dm-crypt"
+	! has_hidden_mappings || report note "dmsetup cannot list the open volumes, so their modes are not checked"
 	while read -r cipher name; do
 		! names_rc6 "$cipher" || check_mode "$name" "$cipher" </dev/null
 	done < <(open_mappings | sort -u)

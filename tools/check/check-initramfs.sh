@@ -21,16 +21,23 @@ can_refresh()
 # remedy_for KERNEL STATE IMAGE
 remedy_for()
 {
-	if [[ $2 != locked ]] && ! module_file "$1" rc6 >/dev/null; then
+	local file state
+
+	if [[ $2 == locked ]]; then
+		how_to_mend locked
+	elif ! file=$(module_file "$1" rc6); then
 		how_to_build "$1"
-	elif [[ $2 != locked ]] && can_refresh "$1" "$3"; then
+	elif [[ $2 == refused ]] && state=$(signature_state "$1" "$file") &&
+	     signature_flaw "$state" >/dev/null; then
+		how_to_sign "$state"
+	elif can_refresh "$1" "$3"; then
 		echo "run: $SHARE/refresh-initramfs $1"
 	else
 		how_to_mend "$2"
 	fi
 }
 
-# cannot_tell FINDING: report it as a warning if the machine needs RC6 to boot, or else as a note.
+# cannot_tell FINDING [REMEDY]: report it as a warning if the machine needs RC6 to boot, or else as a note.
 cannot_tell()
 {
 	local verdict=note
@@ -39,13 +46,13 @@ cannot_tell()
 		verdict=WARN
 		((by_name == 0)) || could_not_check
 	fi
-	report $verdict "$1" "list the images that this machine boots in $BOOT_IMAGE_LIST"
+	report $verdict "$1" "${2:-list the images that this machine boots in $BOOT_IMAGE_LIST}"
 }
 
 # check_boot_images KERNEL. The caller sets $at_boot.
 check_boot_images()
 {
-	local images state image verdict=note consequence=''
+	local images state image detail verdict=note consequence=''
 
 	[[ -z $at_boot ]] || verdict=FAIL consequence=", so it cannot unlock: $at_boot"
 	images=$(boot_images "$1")
@@ -54,13 +61,15 @@ check_boot_images()
 			"finish installing that kernel; if it has one, list that in $BOOT_IMAGE_LIST"
 		return
 	fi
-	while IFS=$'\t' read -r state image; do
+	while IFS=$'\t' read -r state image detail; do
 		case $state in
 		has)		report ok "$image has rc6" ;;
-		rescue)		report note "$image, which is only for emergencies, lacks rc6" ;;
+		rescue)		report note "$image, which is only for emergencies, lacks $detail" ;;
+		unverified)	cannot_tell "cannot tell whether the kernel trusts the rc6 in $image" \
+					"run: rc6-check signature" ;;
 		unknown)	cannot_tell "cannot list $image, or tell whether it boots $1" ;;
 		unasked)	cannot_tell "cannot tell what boots $1" ;;
-		*)		report $verdict "$(flaw_of "$state" "$image")$consequence" \
+		*)		report $verdict "$(flaw_of "$state" "$image" "$detail")$consequence" \
 					"$(remedy_for "$1" "$state" "$image" </dev/null)" ;;
 		esac
 	done <<<"$images"
@@ -75,8 +84,10 @@ check_initramfs()
 	unknown=$(volumes_of unknown "$volumes")
 	[[ -z $unknown ]] || report note "cannot tell whether these volumes use RC6: $unknown"
 
+	[[ -n $(installed_kernels) ]] ||
+		cannot_tell "no kernel is installed in /lib/modules" "install the kernel that this machine boots"
 	for kernel in $(installed_kernels); do
-		if [[ $(module_file "$kernel" rc6) != '(builtin)' ]]; then
+		if [[ -n $(unmet_needs "$kernel" '' "$(boot_needs "$volumes")") ]]; then
 			check_boot_images "$kernel"
 		elif [[ $(boot_images "$kernel") != *locked$'\t'* ]]; then
 			report ok "$kernel has rc6 built in"

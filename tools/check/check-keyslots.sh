@@ -28,6 +28,8 @@ check_keyslot()
 	if names_rc6 "$4"; then
 		report WARN "$finding, so nothing opens it without the module" \
 			"to save the key for rc6-rescue, go to a safe folder on another disk and run: cryptsetup luksDump --dump-volume-key --volume-key-file volume.key $header"
+	elif [[ $4 == *null* ]]; then
+		report WARN "$finding, which is no encryption" "remove that keyslot, and give the volume a new key"
 	elif [[ $5 == systemd-tpm2 ]]; then
 		report note "$finding, and the TPM seals its secret with AES, so the volume also depends on AES" \
 			"if it must not, give up the TPM; to test a passphrase and then do so, run: cryptsetup open --test-passphrase --disable-external-tokens $header && systemd-cryptenroll --wipe-slot=$3 $header"
@@ -46,11 +48,13 @@ check_keyslots()
 {
 	local volumes kind name header dump slots slot cipher token
 
-	volumes=$(rc6_volumes)
-	if [[ -z $volumes ]]; then
+	volumes=$(rc6_volumes | cut -f 1-3)
+	if has_hidden_mappings; then
+		report note "dmsetup cannot list the open volumes, so only the listed ones are checked"
+	elif [[ -z $volumes ]]; then
 		report ok "no RC6 volume is open or listed"
-		return
 	fi
+	[[ -n $volumes ]] || return
 	while IFS=$'\t' read -r kind name header; do
 		if [[ $kind == unknown ]]; then
 			report note "$name: its header cannot be read now"

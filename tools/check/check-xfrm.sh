@@ -3,9 +3,16 @@
 #
 # The topic "xfrm" of rc6-check.
 
+# A file in /etc takes the place of those of the same name, which is how one is switched off.
 xfrm_loads_at_boot()
 {
-	grep -qsE '^\s*rc6[-_]xfrm\s*$' /etc/modules /{etc,usr/local/lib,usr/lib}/modules-load.d/*.conf
+	local file
+
+	for file in /etc/modules /{etc,usr/local/lib,usr/lib}/modules-load.d/*.conf; do
+		[[ $file == /etc/* || ! -e /etc/modules-load.d/${file##*/} ]] || continue
+		! grep -qsE '^\s*rc6[-_]xfrm\s*$' "$file" || return 0
+	done
+	return 1
 }
 
 # Asking xfrm anything would load xfrm_user. Until that is loaded, nothing has set up IPsec.
@@ -80,12 +87,13 @@ check_xfrm()
 	! why=$(obstacle "$running" rc6_xfrm) ||
 		remedy="$why; first $(how_to_unblock "$running" rc6_xfrm "$why")"
 
-	if module_mentions xfrm_algo 'cbc(rc6)'; then
+	finds_rc6=$(ask_xfrm)
+	# The module that is loaded may be older than its file.
+	if [[ $finds_rc6 != no ]] && module_mentions xfrm_algo 'cbc(rc6)'; then
 		report ok "this kernel's xfrm lists RC6 itself"
 		return
 	fi
 
-	finds_rc6=$(ask_xfrm)
 	if ! is_loaded rc6_xfrm; then
 		if [[ $finds_rc6 == yes ]]; then
 			report ok "this kernel's xfrm lists RC6 itself"
@@ -111,6 +119,6 @@ check_xfrm()
 		report ok "rc6_xfrm is loaded, and is listed to load at boot"
 	else
 		report note "rc6_xfrm is loaded, but will not be after a reboot" \
-			"run: mkdir -p /etc/modules-load.d && echo rc6_xfrm >/etc/modules-load.d/rc6_xfrm.conf"
+			"run: mkdir -p /etc/modules-load.d && echo rc6_xfrm | install -m 644 /dev/stdin /etc/modules-load.d/rc6_xfrm.conf"
 	fi
 }

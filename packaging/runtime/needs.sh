@@ -1,0 +1,88 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+#
+# Which modules a volume needs beside rc6, and whether an image has them. Part of lib.sh.
+#
+# A need is a module's name, or an alias such as crypto-sha256 that several modules may have.
+
+# algorithms_in TEXT: print the need for each algorithm that dm-crypt's cipher names there.
+algorithms_in()
+{
+	local ours='rc6(-(generic|clmul|avx2|avx512vl|avx512|neon))?'
+	local no_algorithm='aead|benbi|capi|eboiv|lmk|none|null|plain|plain64|plain64be|random|tcw'
+
+	sed -E "s/\\b$ours\\b//g" <<<"$1" | { grep -oE '[a-z][a-z0-9_]*(-[0-9]+)?' || true; } |
+		sed -E "/^($no_algorithm)\$/d; s/^/crypto-/"
+}
+
+# needs_of CIPHERS: print the needs of a volume, given the lines of entry_ciphers.
+needs_of()
+{
+	local use cipher
+
+	echo dm-crypt
+	while read -r use cipher; do
+		case $use in
+		data)	# The rc6 module has these modes itself.
+			algorithms_in "$cipher" | sed -E '/^crypto-(cbc|ctr|ecb|gcm|xts)$/d'
+			[[ $cipher != *@(authenc|-random)* ]] || echo dm-integrity ;;
+		integrity)
+			algorithms_in "$cipher"
+			echo dm-integrity
+			[[ $cipher != hmac* ]] || echo crypto-authenc ;;
+		keyslot)
+			# cryptsetup has AES itself, and asks the kernel for any other cipher.
+			[[ $cipher != @(aes|cipher_null)-* ]] || continue
+			algorithms_in "$cipher"
+			printf '%s\n' af_alg algif_skcipher crypto-ecb ;;
+		esac
+	done <<<"$1"
+}
+
+# boot_needs VOLUMES: print the needs of those in rc6_volumes' output that the initramfs unlocks.
+boot_needs()
+{
+	{ echo rc6; awk -F '\t' '$1 == "boot" { print $4 }' <<<"$1"; } | tr -s ' \n' '\n' | awk '!seen[$0]++'
+}
+
+# is_need_built_in KERNEL NEED
+is_need_built_in()
+{
+	[[ $(module_file "$1" "$2") == '(builtin)' ]] ||
+		grep -qszx -- "[^.]*\\.alias=$2" "/lib/modules/$1/modules.builtin.modinfo"
+}
+
+# kernel_meets KERNEL NEED
+kernel_meets()
+{
+	is_need_built_in "$1" "$2" || module_file "$1" "$2" >/dev/null ||
+		[[ -n $(modprobe -S "$1" -C /dev/null --resolve-alias "$2" 2>/dev/null) ]]
+}
+
+# lists_module KERNEL LISTING MODULE: is it in that listing of an image, with all that it depends on?
+lists_module()
+{
+	local listed files file
+
+	listed=$(grep -F "lib/modules/$1/" <<<"$2") || return
+	files=$(modprobe -S "$1" -C /dev/null --show-depends "$3" 2>/dev/null |
+		awk '$1 == "insmod" { print $2 }') || true
+	for file in ${files:-$3}; do
+		file=${file##*/}
+		grep -qE "/${file%%.*}\\.ko(\\.[a-z]+)?\$" <<<"$listed" || return
+	done
+}
+
+# unmet_needs KERNEL LISTING NEEDS: print those that neither the kernel nor that image meets.
+unmet_needs()
+{
+	local need module
+
+	for need in $3; do
+		! is_need_built_in "$1" "$need" || continue
+		for module in $(modprobe -S "$1" -C /dev/null --resolve-alias "$need" 2>/dev/null) "$need"; do
+			! lists_module "$1" "$2" "$module" || continue 2
+		done
+		echo "${need#crypto-}"
+	done | comma_list
+}

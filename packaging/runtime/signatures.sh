@@ -1,0 +1,116 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+#
+# Whether a kernel would accept a module's signature. Part of lib.sh.
+
+# Print the kernel's lockdown modes, with the current one in brackets. Fails if they cannot be
+# read. A chroot seldom has securityfs, so this mounts it where no other process sees it.
+lockdown_modes()
+{
+	local folder=/sys/kernel/security
+
+	cat $folder/lockdown 2>/dev/null && return
+	# A kernel without that folder has no lockdown.
+	[[ -d $folder ]] || { [[ -d /sys/module ]]; return; }
+	mountpoint -q $folder || unshare --mount sh -ec "mount -t securityfs none $folder
+		[ ! -e $folder/lockdown ] || cat $folder/lockdown" 2>/dev/null
+}
+
+# enforces_signatures KERNEL: will it refuse a module that no trusted key has signed? Secure Boot
+# outlasts a reboot, so what holds for the running kernel is taken to hold for all.
+enforces_signatures()
+{
+	grep -qsx Y /sys/module/module/parameters/sig_enforce ||
+		[[ $(lockdown_modes) =~ \[(integrity|confidentiality)\] ]] ||
+		grep -qxE 'module\.sig_enforce(=[1yY])?|lockdown=(integrity|confidentiality)' \
+			<<<"$(boot_parameters)" ||
+		grep -qsx CONFIG_MODULE_SIG_FORCE=y "/boot/config-$1" "/lib/modules/$1/build/.config"
+}
+
+# Unless it is told otherwise, DKMS takes shim's key on Ubuntu.
+dkms_certificate()
+{
+	local default=/var/lib/dkms/mok.pub
+
+	! os_is ubuntu || default=/var/lib/shim-signed/mok/MOK.der
+	dkms_setting mok_certificate "$default"
+}
+
+# as_pem CERTIFICATE
+as_pem()
+{
+	openssl x509 -inform DER -in "$1" 2>/dev/null || openssl x509 -in "$1" 2>/dev/null
+}
+
+# is_signed_with FILE PEM: a module ends with its signature and then 40 bytes, of which the ninth
+# to the twelfth give the signature's size.
+is_signed_with()
+{
+	local size
+
+	size=$(tail -c 32 "$1" | od -An -N 4 -t u4 --endian=big)
+	openssl cms -verify -binary -noverify -nointern -certfile <(echo "$2") -out /dev/null \
+		-content <(head -c -$((size + 40)) "$1") \
+		-inform DER -in <(tail -c $((size + 40)) "$1" | head -c -40) 2>/dev/null
+}
+
+# kernel_has_key PEM: the kernel lists a key by its identifier, or else by its serial number.
+kernel_has_key()
+{
+	local id
+
+	id=$(openssl x509 -noout -ext subjectKeyIdentifier <<<"$1" 2>/dev/null | sed -n '2s/[ :]//gp')
+	[[ -n $id ]] || id=$(openssl x509 -noout -serial <<<"$1" | sed 's/.*=//')
+	grep -qsiE " asymmetri .*: (00)?$id: X509\." /proc/keys
+}
+
+# signature_state KERNEL FILE: print one of these words.
+#   unsigned
+#   trusted    it is signed with a key that the running kernel has
+#   untrusted  it is signed with a key that the running kernel lacks
+#   unknown    no certificate here is its signer's
+# DKMS gives each new key the same name, so only the certificate can tell two apart.
+signature_state()
+(
+	folder=$(mktemp -d) || exit
+	trap 'rm -rf "$folder"' EXIT
+	uncompressed "$2" >"$folder/module" || { echo unknown; exit; }
+	tail -c 28 "$folder/module" | grep -qa '^~Module signature appended~$' || { echo unsigned; exit; }
+	(cd "$folder" && mokutil --export) &>/dev/null || true
+
+	for file in "$(dkms_certificate)" "$folder"/*.der; do
+		if pem=$(as_pem "$file") && is_signed_with "$folder/module" "$pem"; then
+			if kernel_has_key "$pem"; then echo trusted; else echo untrusted; fi
+			exit
+		fi
+	done
+	# A kernel that has RC6 in its own tree brings its key with it, under a name that the running
+	# kernel may not know. Any other key must at least be there by name.
+	signer=$(modinfo -F signer "$2" 2>/dev/null)
+	if [[ $2 == */"$1"/kernel/* ]] || grep -s ' asymmetri ' /proc/keys | grep -F -- "$signer" >/dev/null; then
+		echo unknown
+	else
+		echo untrusted
+	fi
+)
+
+# signature_flaw STATE: print why a kernel that enforces signatures refuses such a module.
+# Fails if it may accept it.
+signature_flaw()
+{
+	case $1 in
+	unsigned)	echo "is unsigned" ;;
+	untrusted)	echo "is signed with a key that the kernel does not know" ;;
+	*)		return 1 ;;
+	esac
+}
+
+# how_to_sign STATE
+how_to_sign()
+{
+	if [[ $1 == unsigned ]]; then
+		echo "DKMS makes a key if openssl is installed; then run: $SHARE/dkms-setup add"
+	else
+		printf 'to enrol the key at the next boot, run: mokutil --import %q\n' "$(dkms_certificate)"
+	fi
+}
