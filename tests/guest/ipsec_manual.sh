@@ -30,6 +30,12 @@ type_in()
 	$place "$1" env -C "$TOP" bash -ex "$SCRATCH/commands"
 }
 
+# The tests start charon themselves, so they leave out the restart that follows this.
+write_vendor_id()
+{
+	block vendor-id.conf | grep -v 'systemctl restart' | bash -ex
+}
+
 # add_host SIDE NAME NETWORK: a machine "SIDE-NAME" on a link of its own, with SIDE as its router.
 # Its addresses are 10.NETWORK.0.130 and fd00:NETWORK::9:2.
 add_host()
@@ -117,11 +123,11 @@ kill_charon()
 	wait "${CHARON_PID[$1]}" || true
 }
 
-# follow_steps site|road: all of the numbered steps. charon starts after step 3, as it does at boot.
+# follow_steps site|road: all of the numbered steps. charon starts after step 4, as it does at boot.
 follow_steps()
 {
 	local -A example=([left]=site-a [right]=site-b) names=([left]=name=site-b [right]='at site B')
-	local side pool=1
+	local side copy pool=1
 
 	if [[ $1 == road ]]; then
 		example=([left]=road-warrior [right]=gateway)
@@ -134,9 +140,12 @@ follow_steps()
 	on right ip route add default via 192.0.2.1
 	add_hosts left 2
 	add_hosts right "$pool"
-	block vendor-id.conf | bash -ex
+	write_vendor_id
 	for side in left right; do
-		sed "${EDIT:-}" "$EXAMPLES/${example[$side]}.conf" >"$IPSEC_DIR/$side/swanctl/conf.d/tunnel.conf"
+		type_in "$side" "${names[$side]}" 'example:?'
+		copy=/etc/swanctl/conf.d/${example[$side]}.conf
+		sed "${EDIT:-}" "$copy" >"$IPSEC_DIR/$side/swanctl/conf.d/tunnel.conf"
+		rm "$copy"
 		cp /etc/swanctl/swanctl.conf "$IPSEC_DIR/$side/swanctl"
 		type_in "$side" "${names[$side]}" 'systemctl enable'
 		[[ $1$side == roadleft ]] || type_in "$side" ip_forward
@@ -307,7 +316,7 @@ real_systemd()
 	boot_systemd
 	assert_says '^clear' cat /first-packet
 
-	block vendor-id.conf | bash -ex
+	write_vendor_id
 	cp "$EXAMPLES/site-a.conf" /etc/swanctl/conf.d
 	defer rm /etc/swanctl/conf.d/site-a.conf
 	{ block name=site-b; block 'systemctl enable'; } | "${SYSTEMD[@]}" bash -ex
@@ -350,7 +359,7 @@ connect_sites()
 	check_traffic 1400
 }
 
-# block_plaintext NETWORK: step 3, at the left.
+# block_plaintext NETWORK: step 4, at the left.
 block_plaintext()
 {
 	far=$1 type_in left 'systemctl enable'
