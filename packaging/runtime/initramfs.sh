@@ -121,6 +121,7 @@ entry_state()
 		state=refused
 		[[ $detail != trusted ]] || state=has
 		[[ $detail != unknown ]] || state=unverified
+		[[ $state == has || $2 != *0-rescue* ]] || state=rescue detail='an rc6 that the kernel trusts'
 	else
 		state=has
 	fi
