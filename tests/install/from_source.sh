@@ -62,6 +62,11 @@ signs_later()
 		paste_remedy signature "${locked[@]}"
 	assert_says DKMS inside modinfo -k "$(release 6.1)" -F signer rc6
 	assert_fails '^FAIL .* the rc6 in /boot/initrd.img-.* is unsigned' "${locked[@]}" rc6-check initramfs
+	echo '/boot/*-0-rescue-*' >"$SCRATCH/list"
+	assert_fails '^note .* only for emergencies, lacks an rc6 that the kernel trusts' "${locked[@]}" \
+		--tmpfs /etc/rc6 --ro-bind "$SCRATCH/list" /etc/rc6/boot-images --tmpfs /boot \
+		--ro-bind "$ROOT"/boot/initrd.img-* /boot/initramfs-0-rescue-1.img rc6-check initramfs
+	rmdir "$ROOT/etc/rc6"
 }
 
 # The first image is made by a hook that adds only the cipher.
