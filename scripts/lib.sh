@@ -81,7 +81,7 @@ is_debian_like()
 # advise_container CAUSE: stop, and name the route that works on any Linux.
 advise_container()
 {
-	die "$1, so nothing was changed.
+	die "$1, so nothing was installed.
 Start a Debian container in this folder, with docker or podman, and run the same command in it:
   podman run --rm -it --privileged -v \"\$PWD:/rc6\" -w /rc6 debian:12
   apt-get update && apt-get install -y make"

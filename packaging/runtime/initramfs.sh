@@ -116,11 +116,11 @@ entry_state()
 		[[ $2 != *0-rescue* ]] || state=rescue
 	elif lies_on_rc6 "$2" "${images[@]}"; then
 		state=locked
-	elif ! is_need_built_in "$kernel" rc6 && enforces_signatures "$kernel"; then
+	elif ! is_need_built_in "$kernel" rc6 && may_enforce_signatures "$kernel"; then
 		detail=$(image_signature "$kernel" "${images[@]}")
 		state=refused
+		[[ $detail != unknown ]] && enforces_signatures "$kernel" || state=unverified
 		[[ $detail != trusted ]] || state=has
-		[[ $detail != unknown ]] || state=unverified
 		[[ $state == has || $2 != *0-rescue* ]] || state=rescue detail='an rc6 that the kernel trusts'
 	else
 		state=has
@@ -133,7 +133,7 @@ entry_state()
 #   has         rc6, and all else that the volumes needed to boot take
 #   lacks       the modules that the detail names
 #   refused     the kernel would refuse its rc6; the detail is from signature_state
-#   unverified  signatures are enforced, and we cannot tell who signed its rc6
+#   unverified  we cannot tell whether the kernel would accept its rc6
 #   unreadable  it is missing or damaged
 #   locked      it is itself on an RC6 volume, which no boot loader can read
 #   rescue      it lacks a module, but is the copy that dracut makes once, for emergencies
@@ -162,7 +162,7 @@ boot_images()
 	echo unasked
 	# The machine then most likely boots the image with the default name, so report its flaws.
 	if image=$(usual_initramfs "$1") && [[ ${states[*]} != *"$image"* ]]; then
-		entry_state "$1" "$image" "$image" | sed -E '/^(has|locked|unverified)/d'
+		entry_state "$1" "$image" "$image" | sed -E '/^(has|locked)/d'
 	fi
 }
 

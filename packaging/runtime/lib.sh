@@ -72,6 +72,13 @@ module_file()
 	[[ -f $file || $file == '(builtin)' ]] && echo "$file"
 }
 
+# files_to_load KERNEL MODULE: the files of all that it depends on, and then its own.
+files_to_load()
+{
+	{ modprobe -S "$1" -C /dev/null --show-depends "$2" 2>/dev/null || true; } |
+		awk '$1 == "insmod" { print $2 }'
+}
+
 # uncompressed FILE: print a module's bytes.
 uncompressed()
 {

@@ -5,13 +5,15 @@
 #
 # A need is a module's name, or an alias such as crypto-sha256 that several modules may have.
 
+# This matches the end of each of our drivers' names.
+DRIVER_PATTERN='rc6-(generic|clmul|avx2|avx512vl|avx512|neon)'
+
 # algorithms_in TEXT: print the need for each algorithm that dm-crypt's cipher names there.
 algorithms_in()
 {
-	local ours='rc6(-(generic|clmul|avx2|avx512vl|avx512|neon))?'
 	local no_algorithm='aead|benbi|capi|eboiv|lmk|none|null|plain|plain64|plain64be|random|tcw'
 
-	sed -E "s/\\b$ours\\b//g" <<<"$1" | { grep -oE '[a-z][a-z0-9_]*(-[0-9]+)?' || true; } |
+	sed -E "s/\\b($DRIVER_PATTERN|rc6)\\b//g" <<<"$1" | { grep -oE '[a-z][a-z0-9_]*(-[0-9]+)?' || true; } |
 		sed -E "/^($no_algorithm)\$/d; s/^/crypto-/"
 }
 
@@ -52,11 +54,28 @@ is_need_built_in()
 		grep -qszx -- "[^.]*\\.alias=$2" "/lib/modules/$1/modules.builtin.modinfo"
 }
 
+# modules_for KERNEL NEED: print the modules of which any one meets it.
+modules_for()
+{
+	modprobe -S "$1" -C /dev/null --resolve-alias "$2" 2>/dev/null || true
+}
+
 # kernel_meets KERNEL NEED
 kernel_meets()
 {
-	is_need_built_in "$1" "$2" || module_file "$1" "$2" >/dev/null ||
-		[[ -n $(modprobe -S "$1" -C /dev/null --resolve-alias "$2" 2>/dev/null) ]]
+	is_need_built_in "$1" "$2" || [[ -n $(modules_for "$1" "$2") ]]
+}
+
+# obstacle_to_need KERNEL NEED: print what obstacle does, but only if none of its modules would load.
+obstacle_to_need()
+{
+	local module why=''
+
+	! is_need_built_in "$1" "$2" || return
+	for module in $(modules_for "$1" "$2"); do
+		why=$(obstacle_to_request "$1" "$module" "$(request_for "$2")") || return
+	done
+	[[ -n $why ]] && echo "$why"
 }
 
 # lists_module KERNEL LISTING MODULE: is it in that listing of an image, with all that it depends on?
@@ -65,8 +84,7 @@ lists_module()
 	local listed files file
 
 	listed=$(grep -F "lib/modules/$1/" <<<"$2") || return
-	files=$(modprobe -S "$1" -C /dev/null --show-depends "$3" 2>/dev/null |
-		awk '$1 == "insmod" { print $2 }') || true
+	files=$(files_to_load "$1" "$3")
 	for file in ${files:-$3}; do
 		file=${file##*/}
 		grep -qE "/${file%%.*}\\.ko(\\.[a-z]+)?\$" <<<"$listed" || return
@@ -80,7 +98,7 @@ unmet_needs()
 
 	for need in $3; do
 		! is_need_built_in "$1" "$need" || continue
-		for module in $(modprobe -S "$1" -C /dev/null --resolve-alias "$need" 2>/dev/null) "$need"; do
+		for module in $(modules_for "$1" "$need") "$need"; do
 			! lists_module "$1" "$2" "$module" || continue 2
 		done
 		echo "${need#crypto-}"

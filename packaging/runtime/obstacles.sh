@@ -8,7 +8,6 @@ request_for()
 {
 	case $1 in
 	rc6 | authenc | ctr | echainiv | essiv | gcm | seqiv)	echo "crypto-$1" ;;
-	serpent_generic)	echo crypto-serpent ;;
 	af_alg)			echo net-pf-38 ;;
 	xfrm_user)		echo net-pf-16-proto-6 ;;
 	esp4)			echo xfrm-type-2-50 ;;
@@ -37,15 +36,21 @@ file_flaw()
 # would not load, which may be one that MODULE depends on. Fails if nothing is in the way.
 obstacle()
 {
-	local kernel=$1 options=("${@:3}") plan commands banned files file name why
+	obstacle_to_request "$1" "$2" "$(request_for "$2")" "${@:3}"
+}
 
-	files=$(modprobe -S "$kernel" -C /dev/null --show-depends "$2" 2>/dev/null |
-		awk '$1 == "insmod" { print $2 }' | tac)
+# obstacle_to_request KERNEL MODULE REQUEST [MODPROBE-OPTION]...: the same, if the kernel asks for
+# the module by that name.
+obstacle_to_request()
+{
+	local kernel=$1 options=("${@:4}") plan commands banned files file name why
+
+	files=$(files_to_load "$kernel" "$2" | tac)
 	[[ -n $files ]] || return
 	# modprobe applies its blacklist only to aliases. systemd, which loads rc6_xfrm at boot,
 	# applies it to a module's own name too.
 	[[ $2 != rc6_xfrm ]] || options+=(--use-blacklist)
-	plan=$(modprobe -S "$kernel" "${options[@]}" --show-depends "$(request_for "$2")" 2>/dev/null) || true
+	plan=$(modprobe -S "$kernel" "${options[@]}" --show-depends "$3" 2>/dev/null) || true
 	# An install command may do more and then load the module after all.
 	commands=$(sed -nE '/--ignore-install|modprobe -i|insmod /d; s/^install (.*\S)\s*$/\1/p' <<<"$plan")
 	banned=,$(boot_parameters | sed -nE 's/^(module_|modprobe\.|rd\.driver\.)blacklist=//p' | tr '\n-' ,_)

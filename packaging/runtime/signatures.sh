@@ -27,6 +27,17 @@ enforces_signatures()
 		grep -qsx CONFIG_MODULE_SIG_FORCE=y "/boot/config-$1" "/lib/modules/$1/build/.config"
 }
 
+# may_enforce_signatures KERNEL: it does, or its lockdown cannot be read, as in a chroot without /sys.
+may_enforce_signatures()
+{
+	enforces_signatures "$1" || ! lockdown_modes >/dev/null
+}
+
+how_to_show_lockdown()
+{
+	echo "run: mountpoint -q /sys || mount -t sysfs none /sys; mount -t securityfs none /sys/kernel/security"
+}
+
 # Unless it is told otherwise, DKMS takes shim's key on Ubuntu.
 dkms_certificate()
 {
@@ -64,9 +75,20 @@ kernel_has_key()
 	grep -qsiE " asymmetri .*: (00)?$id: X509\." /proc/keys
 }
 
+# has_kernels_own_key KERNEL FILE: is it signed with the key of the modules that came with that
+# kernel? That key is built into that kernel alone, and its certificate is seldom kept.
+has_kernels_own_key()
+{
+	local own serial
+
+	own=$(find "/lib/modules/$1/kernel/" -name '*.ko*' -print -quit 2>/dev/null) &&
+		serial=$(modinfo -F sig_key "$2" 2>/dev/null) &&
+		[[ -n $serial && $serial == "$(modinfo -F sig_key "$own" 2>/dev/null)" ]]
+}
+
 # signature_state KERNEL FILE: print one of these words.
 #   unsigned
-#   trusted    it is signed with a key that the running kernel has
+#   trusted    it is signed with that kernel's own key, or with one that the running kernel has
 #   untrusted  it is signed with a key that the running kernel lacks
 #   unknown    no certificate here is its signer's
 # DKMS gives each new key the same name, so only the certificate can tell two apart.
@@ -76,6 +98,7 @@ signature_state()
 	trap 'rm -rf "$folder"' EXIT
 	uncompressed "$2" >"$folder/module" || { echo unknown; exit; }
 	tail -c 28 "$folder/module" | grep -qa '^~Module signature appended~$' || { echo unsigned; exit; }
+	! has_kernels_own_key "$1" "$2" || { echo trusted; exit; }
 	(cd "$folder" && mokutil --export) &>/dev/null || true
 
 	for file in "$(dkms_certificate)" "$folder"/*.der; do
@@ -84,10 +107,9 @@ signature_state()
 			exit
 		fi
 	done
-	# A kernel that has RC6 in its own tree brings its key with it, under a name that the running
-	# kernel may not know. Any other key must at least be there by name.
+	# A name cannot show that the kernel has a key, but its absence shows that it has not.
 	signer=$(modinfo -F signer "$2" 2>/dev/null)
-	if [[ $2 == */"$1"/kernel/* ]] || grep -s ' asymmetri ' /proc/keys | grep -F -- "$signer" >/dev/null; then
+	if grep -s ' asymmetri ' /proc/keys | grep -F -- "$signer" >/dev/null; then
 		echo unknown
 	else
 		echo untrusted
@@ -108,9 +130,9 @@ signature_flaw()
 # how_to_sign STATE
 how_to_sign()
 {
-	if [[ $1 == unsigned ]]; then
-		echo "DKMS makes a key if openssl is installed; then run: $SHARE/dkms-setup add"
-	else
-		printf 'to enrol the key at the next boot, run: mokutil --import %q\n' "$(dkms_certificate)"
-	fi
+	case $1 in
+	unsigned)	echo "DKMS makes a key if openssl is installed; then run: $SHARE/dkms-setup add" ;;
+	untrusted)	printf 'to enrol the key at the next boot, run: mokutil --import %q\n' "$(dkms_certificate)" ;;
+	unknown)	echo "install mokutil, or give DKMS that key's certificate as mok_certificate" ;;
+	esac
 }

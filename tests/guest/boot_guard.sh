@@ -170,6 +170,17 @@ hook_names_modules()
 	assert_fails "ERROR: rc6 is replaced by the command '/bin/false'" hook "$(uname -r)"
 }
 
+hook_without_sys()
+{
+	local hook=(without_sys /usr/share/rc6/initramfs-modules "$(uname -r)")
+
+	put /etc/crypttab 'data /v/luks2'
+	assert_says 'WARNING: cannot tell whether a lockdown' "${hook[@]}"
+	echo 'root /v/luks1 none initramfs' >>/etc/crypttab
+	assert_fails 'ERROR: cannot tell whether a lockdown' "${hook[@]}"
+	RC6_FORCE=1 assert_says '^rc6 dm-crypt' "${hook[@]}"
+}
+
 hook_is_as_loud_as_needed()
 {
 	fake_kernel 9.9
@@ -186,7 +197,7 @@ hook_is_as_loud_as_needed()
 	assert_says 'run: apt install linux-headers-9.9$' hook 9.9
 	echo 'root /v/luks1 none initramfs' >>/etc/crypttab
 	assert_fails 'needs RC6 for: root$' hook 9.9
-	RC6_FORCE=1 assert_says 'cannot open .*: data, root$' hook 9.9
+	RC6_FORCE=1 assert_says 'volumes need RC6: data, root$' hook 9.9
 }
 
 # mkinitcpio_with CONFIGURATION KERNEL: Debian has no mkinitcpio, so this runs our
@@ -256,6 +267,7 @@ refresh_is_careful()
 	assert_says 'WARNING: cannot tell what boots' "${refresh[@]}"
 	put /etc/rc6/boot-images "$image"
 	assert_no "complaints" "${refresh[@]}"
+	assert_fails 'ERROR: cannot tell whether the kernel accepts' without_sys "${refresh[@]}"
 
 	# This is openSUSE's name for the image, and the next is nobody's.
 	mv "$image" "/boot/initrd-$release"
@@ -334,6 +346,7 @@ run_test "boot: by fstab, the resume device and the command line" finds_what_boo
 run_test "boot: a root that is closed, as from an installer" closed_root
 run_test "the hooks are given the module and its templates, unless boot could not load it" hook_names_modules
 run_test "the hooks know what else a boot volume needs, and stop if the kernel lacks it" knows_what_volumes_need
+run_test "the hooks stop if they cannot tell whether modules must be signed" hook_without_sys
 run_test "without the module, the hooks warn or stop" hook_is_as_loud_as_needed
 run_test "mkinitcpio's hooks add the module, and report an image without it" mkinitcpio_hooks
 run_test "an initramfs is replaced only by its own generator, and whole" refresh_is_careful

@@ -21,6 +21,7 @@ usage_errors()
 	assert_says '^Topics' rc6-check --help
 	assert_fails "no topic 'disk'" rc6-check disk
 	assert_fails 'run this as root' setpriv --reuid 65534 rc6-check
+	assert_fails 'cannot read /proc/crypto' unshare --mount sh -c 'mount -t tmpfs none /proc && rc6-check'
 	rc6-check disk || status=$?
 	assert_equal "exit status" 2 "$status"
 }
@@ -219,6 +220,7 @@ initramfs_contents()
 	assert_no "oks" awk '/^ok/' "$SCRATCH/said"
 	put /etc/rc6/boot-images '\xef\xbb\xbf# Mine\r\n\r\n /boot/initrd.img-* \r'
 	assert_says '^ok .* has rc6$' rc6-check initramfs
+	assert_fails '^WARN .* cannot tell whether the kernel accepts' without_sys rc6-check initramfs
 	echo "/boot/typo-$RELEASE" >>/etc/rc6/boot-images
 	assert_fails '^FAIL .* cannot list /boot/typo' rc6-check initramfs
 
@@ -247,6 +249,12 @@ keyslots()
 	luks_format "$SCRATCH/aes" aes-xts-plain64
 	put /etc/crypttab "a ${disk// /\\\\040}\nb $SCRATCH/aes"
 	assert_prints "Serpent" "ok    keyslots    a: keyslot 11 uses serpent-xts-plain64" rc6-check keyslots
+	(
+		clean_up_on_exit
+		# Only old versions of cryptsetup make such a keyslot.
+		fake_command cryptsetup '/usr/sbin/cryptsetup "$@" | sed s/serpent-xts-plain64/cipher_null-ecb/'
+		assert_says '^WARN .* keyslot 11 uses cipher_null-ecb, which is no encryption' rc6-check keyslots
+	)
 	cryptsetup luksChangeKey "${fast[@]}" --key-slot 11 "$disk" <<<"$PASSPHRASE"$'\n'"$PASSPHRASE"
 	assert_says '^note +keyslots +a: keyslot 11 uses aes-xts-plain64' rc6-check keyslots
 	cryptsetup token import "$disk" <<<'{"type": "clevis", "keyslots": ["11"]}'
@@ -275,8 +283,7 @@ nothing_enforced()
 	assert_says '^ok +signature +this kernel does not insist' rc6-check signature
 	assert_says '^ok +fips ' rc6-check fips
 	assert_says '^ok +af-alg ' rc6-check af-alg
-	assert_fails '^note +signature +cannot tell' \
-		unshare --mount sh -c 'mount -t tmpfs none /sys && rc6-check signature'
+	assert_fails '^note +signature +cannot tell' without_sys rc6-check signature
 }
 
 # A lockdown cannot be undone, so this test is the last in its guest.
@@ -342,6 +349,13 @@ strongswan_absent()
 
 af_alg_restricted()
 {
+	(
+		clean_up_on_exit
+		for reader in cat xzcat; do
+			fake_command $reader "[[ \$* != *af_alg.ko* ]] && exec /usr/bin/$reader \"\$@\""
+		done
+		assert_says '^note +af-alg +cannot read the module' rc6-check af-alg
+	)
 	assert_says '^note +af-alg +AF_ALG is restricted' rc6-check af-alg
 	modprobe af_alg
 	assert_says '^note +af-alg +AF_ALG is restricted' rc6-check af-alg

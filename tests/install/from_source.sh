@@ -52,7 +52,9 @@ full_boot()
 signs_later()
 {
 	local locked=(inside --tmpfs /sys --ro-bind "$SCRATCH/lockdown" /sys/kernel/security/lockdown)
+	local modules
 
+	modules=/usr/lib/modules/$(release 6.1)
 	echo 'none [integrity]' >"$SCRATCH/lockdown"
 	assert_fails 'is unsigned' "${locked[@]}" rc6-check signature
 	assert_fails 'ERROR: kernel .* would refuse rc6, which is unsigned' \
@@ -67,6 +69,9 @@ signs_later()
 		--tmpfs /etc/rc6 --ro-bind "$SCRATCH/list" /etc/rc6/boot-images --tmpfs /boot \
 		--ro-bind "$ROOT"/boot/initrd.img-* /boot/initramfs-0-rescue-1.img rc6-check initramfs
 	rmdir "$ROOT/etc/rc6"
+	# One of Debian's modules stands in for an rc6 that is signed with the kernel's own key.
+	assert_says '^ok .* is signed by' "${locked[@]}" \
+		--ro-bind "$ROOT$modules/kernel/crypto/cast6_generic.ko" "$modules/$DKMS_FOLDER/rc6.ko" rc6-check signature
 }
 
 # The first image is made by a hook that adds only the cipher.
@@ -81,6 +86,21 @@ integrity()
 		"${with_disk[@]}" rc6-check initramfs
 	paste_remedy initramfs "${with_disk[@]}"
 	assert_says 'cannot tell what boots' as_if_booted "${with_disk[@]:1}" rc6-check
+}
+
+# The root's second keyslot is Serpent, of which the kernel has several modules.
+blocked_need()
+{
+	local hook=(inside /usr/local/share/rc6/initramfs-modules "$(release 6.1)")
+
+	defer rm "$ROOT/etc/modprobe.d/local.conf"
+	echo 'blacklist serpent_avx2' >"$ROOT/etc/modprobe.d/local.conf"
+	"${hook[@]}"
+	echo 'blacklist xts' >"$ROOT/etc/modprobe.d/local.conf"
+	assert_fails 'ERROR: xts is blacklisted' "${hook[@]}"
+	assert_fails '^FAIL .* xts is blacklisted.* cannot unlock: root' inside rc6-check initramfs
+	paste_remedy initramfs inside
+	"${hook[@]}"
 }
 
 # Debian's strongSwan is shown in the folders that Fedora builds it for.
@@ -202,6 +222,7 @@ run_test "off Debian, make install names all that is missing and changes nothing
 step "with /boot full, make install fails and leaves the initramfs" full_boot
 run_test "an unsigned module is kept out of the image, and the remedy signs it" signs_later
 run_test "an image without dm-integrity fails for a volume that has it, and the remedy works" integrity
+run_test "a blacklisted module that the root needs stops the hook, and the remedy works" blocked_need
 step "make install builds for a kernel that is not running" installs
 run_test "make install and rc6-check know Fedora's folders for strongSwan" fedora_folders
 run_test "DKMS skips Linux 5.4, and rc6-check says why" old_kernel

@@ -128,7 +128,8 @@ loads()
 	ends_having_said 'SecureBoot enabled' 'ok +driver +xts.rc6. uses xts-rc6-' \
 		"before loading: ok +signature .* which the kernel knows" 'rc6_xfrm loads' \
 		"^ok +signature .* 'DKMS module signing key', which the kernel knows" \
-		'^hook: rc6 dm-crypt' '^ok +initramfs .* has rc6' \
+		'^hook: rc6 dm-crypt' '^ok +initramfs .* has rc6' '^new key: ok +signature' \
+		'^no mokutil: rc6: ERROR: cannot tell whether kernel .* trusts the key' \
 		'twin: FAIL +signature .* does not know' 'twin: .* Key was rejected by service'
 }
 

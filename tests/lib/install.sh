@@ -43,6 +43,13 @@ fake_kernel()
 	depmod "$1"
 }
 
+# without_sys COMMAND...: run it as in a chroot where nobody has mounted /sys.
+without_sys()
+{
+	# shellcheck disable=SC2016
+	unshare --mount sh -c 'mount -t tmpfs none /sys && exec "$@"' - "$@"
+}
+
 # paste_remedy TOPIC [COMMAND]...: give a shell the first command that rc6-check advises.
 # Both are run through COMMAND.
 paste_remedy()

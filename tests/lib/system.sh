@@ -54,6 +54,8 @@ make_system()
 	truncate -s $((DISK_MIB + 16))M "$SCRATCH/disk/luks"
 	on_disk format "$DISK_UUID"
 
+	# With only this folder in /sys, the hooks see a kernel that has no lockdown.
+	mkdir "$ROOT/sys/module"
 	# The container has one user and no init, so packages must not run mandb or start daemons.
 	rm -f "$ROOT/var/lib/man-db/auto-update"
 	install /dev/stdin "$ROOT/usr/sbin/policy-rc.d" <<<$'#!/bin/sh\nexit 101'

@@ -8,7 +8,7 @@ check_mode()
 {
 	local remedy='back it up, and move it to rc6-xts-plain64 as dm-crypt.md says'
 
-	if [[ $2 =~ rc6-(generic|clmul|avx2|avx512|neon) ]]; then
+	if [[ $2 =~ $DRIVER_PATTERN ]]; then
 		report WARN "$1 is open with $2, which names a driver that another CPU may lack" "$remedy"
 	elif [[ $2 =~ xts.*-(plain64|random)$|(cbc|xts).*-essiv:|gcm.*-random$ ]]; then
 		report ok "$1 is open with $2"

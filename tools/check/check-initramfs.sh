@@ -65,7 +65,7 @@ check_boot_images()
 		case $state in
 		has)		report ok "$image has rc6" ;;
 		rescue)		report note "$image, which is only for emergencies, lacks $detail" ;;
-		unverified)	cannot_tell "cannot tell whether the kernel trusts the rc6 in $image" \
+		unverified)	cannot_tell "cannot tell whether the kernel accepts the rc6 in $image" \
 					"run: rc6-check signature" ;;
 		unknown)	cannot_tell "cannot list $image, or tell whether it boots $1" ;;
 		unasked)	cannot_tell "cannot tell what boots $1" ;;
@@ -75,11 +75,24 @@ check_boot_images()
 	done <<<"$images"
 }
 
+# check_needs_load KERNEL NEEDS. The caller sets $at_boot. The topic "module" covers rc6 itself.
+check_needs_load()
+{
+	local need why
+
+	for need in $2; do
+		if [[ $need != rc6 ]] && why=$(obstacle_to_need "$1" "$need"); then
+			report FAIL "$why, so $1 cannot unlock: $at_boot" "$(how_to_unblock "$1" "$need" "$why")"
+		fi
+	done
+}
+
 check_initramfs()
 {
-	local volumes at_boot unknown kernel
+	local volumes needs at_boot unknown kernel
 
 	volumes=$(rc6_volumes)
+	needs=$(boot_needs "$volumes")
 	at_boot=$(volumes_of boot "$volumes")
 	unknown=$(volumes_of unknown "$volumes")
 	[[ -z $unknown ]] || report note "cannot tell whether these volumes use RC6: $unknown"
@@ -87,7 +100,8 @@ check_initramfs()
 	[[ -n $(installed_kernels) ]] ||
 		cannot_tell "no kernel is installed in /lib/modules" "install the kernel that this machine boots"
 	for kernel in $(installed_kernels); do
-		if [[ -n $(unmet_needs "$kernel" '' "$(boot_needs "$volumes")") ]]; then
+		check_needs_load "$kernel" "$needs"
+		if [[ -n $(unmet_needs "$kernel" '' "$needs") ]]; then
 			check_boot_images "$kernel"
 		elif [[ $(boot_images "$kernel") != *locked$'\t'* ]]; then
 			report ok "$kernel has rc6 built in"

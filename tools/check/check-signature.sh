@@ -19,7 +19,7 @@ check_signature_of()
 		report ok "rc6 for $1 is signed by '$(modinfo -F signer "$file")', which the kernel knows"
 	else
 		report WARN "cannot tell whether the kernel knows the key that signed rc6 for $1" \
-			"install mokutil, or give DKMS that key's certificate as mok_certificate"
+			"$(how_to_sign unknown)"
 		((by_name == 0)) || could_not_check
 	fi
 }
@@ -40,8 +40,7 @@ check_signature()
 	elif [[ -n $enforced ]]; then
 		report note "signatures are enforced, and there is no rc6 module to check"
 	elif ! lockdown_modes >/dev/null; then
-		report note "cannot tell whether a lockdown insists on signed modules" \
-			"run: mountpoint -q /sys || mount -t sysfs none /sys; mount -t securityfs none /sys/kernel/security"
+		report note "cannot tell whether a lockdown insists on signed modules" "$(how_to_show_lockdown)"
 	else
 		report ok "this kernel does not insist on signed modules"
 		return

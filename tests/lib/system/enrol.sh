@@ -28,7 +28,12 @@ modprobe rc6_xfrm || exit
 echo 'rc6_xfrm loads'
 rc6-check initramfs
 
+# Once DKMS has made a new key, only the firmware has the certificate of the old one.
+mount --bind /root/twin/mok.pub /var/lib/dkms/mok.pub
+rc6-check signature | sed 's/^/new key: /'
+mount --bind /usr/bin/false /usr/bin/mokutil
+/usr/share/rc6/initramfs-modules "$(uname -r)" 2>&1 | sed 's/^/no mokutil: /'
+
 # The module of the enrolled key is still loaded while its twin is checked.
 mount --bind /root/twin/rc6.ko "$(modinfo -n rc6)"
-mount --bind /root/twin/mok.pub /var/lib/dkms/mok.pub
 { rc6-check signature; rmmod rc6; modprobe rc6; } 2>&1 | sed 's/^/twin: /'
