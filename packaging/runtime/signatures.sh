@@ -79,11 +79,16 @@ kernel_has_key()
 # kernel? That key is built into that kernel alone, and its certificate is seldom kept.
 has_kernels_own_key()
 {
-	local own serial
+	local serial name own
 
-	own=$(find "/lib/modules/$1/kernel/" -name '*.ko*' -print -quit 2>/dev/null) &&
-		serial=$(modinfo -F sig_key "$2" 2>/dev/null) &&
-		[[ -n $serial && $serial == "$(modinfo -F sig_key "$own" 2>/dev/null)" ]]
+	serial=$(modinfo -F sig_key "$2" 2>/dev/null) && [[ -n $serial ]] || return
+	# Others may add to the folder kernel/, but modules.order lists only the kernel's own.
+	while read -r name; do
+		own=$(first_file "/lib/modules/$1/$name"*) || continue
+		[[ $(modinfo -F sig_key "$own" 2>/dev/null) == "$serial" ]]
+		return
+	done 2>/dev/null <"/lib/modules/$1/modules.order"
+	return 1
 }
 
 # signature_state KERNEL FILE: print one of these words.

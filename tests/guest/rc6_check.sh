@@ -352,7 +352,7 @@ af_alg_restricted()
 	(
 		clean_up_on_exit
 		for reader in cat xzcat; do
-			fake_command $reader "[[ \$* != *af_alg.ko* ]] && exec /usr/bin/$reader \"\$@\""
+			fake_command "$reader" "[[ \$* != *af_alg.ko* ]] && exec /usr/bin/$reader \"\$@\""
 		done
 		assert_says '^note +af-alg +cannot read the module' rc6-check af-alg
 	)
