@@ -9,5 +9,6 @@
 
 mkdir -p "${1:?usage: copy-checkout.sh DIR}"
 version=$("$TOP/scripts/version.sh")
-rsync -a --exclude=.git --exclude=/build --filter=':- .gitignore' "$TOP/" "$1"
+# In a user namespace, the checkout's owner and group may not exist.
+rsync -a --no-owner --no-group --exclude=.git --exclude=/build --filter=':- .gitignore' "$TOP/" "$1"
 sed -i "/^PACKAGE_VERSION=/ s/=.*/=\"$version\"/" "$1/dkms.conf"

@@ -91,7 +91,7 @@ make_layer()
 	done
 	[[ ! -d $layer/vectors ]] || variables+=(VECTORS=/vectors)
 	for extra in "${layers[@]}"; do
-		rsync -a --keep-dirlinks "$extra/" "$layer"
+		rsync -a --no-owner --no-group --keep-dirlinks "$extra/" "$layer"
 	done
 	printf '%q ' env "${variables[@]}" "$@" >"$layer/command"
 }

@@ -118,6 +118,14 @@ noexec_shm()
 		env -u TMPDIR scripts/guest.sh -k uml "${LOADS_RC6[@]}"
 }
 
+# The folder /var/local belongs to the group "staff", which does not exist in the namespace.
+foreign_group()
+{
+	unshare --map-root-user --mount sh -c 'mount --bind /var/local docs && exec "$@"' - \
+		scripts/copy-checkout.sh "$SCRATCH/copy"
+	cmp Makefile "$SCRATCH/copy/Makefile"
+}
+
 # interrupt SIGNAL COMMAND...: start the command, and signal it once $SCRATCH/started exists. INT
 # goes to all of its processes, as from Ctrl-C, and TERM only to the first. bash makes a
 # background job ignore INT, and env undoes that.
@@ -282,6 +290,7 @@ run_test "quick: a clone with core.autocrlf=true" autocrlf_clone
 run_test "quick: a cache that cannot be used is refused" unusable_cache
 run_test "quick: so is a kernel" unusable_kernel
 run_test "quick: UML starts although /dev/shm is noexec" noexec_shm
+run_test "quick: a checkout that belongs to another group can be copied" foreign_group
 run_test "quick: Ctrl-C ends the tests and their guests" interrupted_tests INT
 run_test "quick: so does SIGTERM" interrupted_tests TERM
 run_test "quick: Ctrl-C leaves no download behind" interrupted_download
