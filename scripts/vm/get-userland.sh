@@ -33,6 +33,8 @@ configure()
 	mkdir -p "$dir"/{dev,proc,run,sys,tmp,var}
 	rm -rf "$dir/var/run"
 	ln -s ../run "$dir/var/run"
+	# In a user namespace tar keeps this bit, and the guest's mount would then not run as root.
+	find "$dir" -type f -perm /u+s -exec chmod u-s {} +
 	# A cross compiler would follow an absolute link out to the host's libraries.
 	find "$dir"/usr/lib{,64} -maxdepth 2 \( -name '*.so' -o -name 'ld-linux*' \) -lname '/*' \
 		-printf '%l %p\n' |
