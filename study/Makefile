@@ -1,13 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0
 #
-# "make study" at the top builds and runs this.
-
-O ?= ../build/study
+# The library that native.py loads. It exports the core's functions too.
 
 include ../user/core.mk
 
-SOURCES := $(wildcard *.c)
+RC6_CFLAGS += -fvisibility=default -fno-semantic-interposition
 
-$(O)/study: $(SOURCES) $(wildcard *.h) ../bench/measure/timer.h $(RC6_LIB)
-	$(CC) $(RC6_CPPFLAGS) -D_GNU_SOURCE -Wall -Wextra -Wno-unused-parameter -fopenmp \
-		$(CFLAGS) $(LDFLAGS) -o $@ $(SOURCES) $(RC6_LIB) -lcrypto -ltomcrypt -lm
+$(O)/libstudy.so: loops.c model.c model.h ../bench/measure/timer.h $(RC6_LIB)
+	$(CC) $(RC6_CPPFLAGS) $(RC6_CFLAGS) $(CFLAGS) -shared -Wl,-Bsymbolic -o $@ \
+		$(filter-out %.h,$^) -ltomcrypt

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 #
-# Diffusion by round, as SVG. Run it in the data folder of "study -d".
+# Diffusion by round, as SVG. Run it in the folder where the study was built and run.
 
 set terminal svg size 860, 600 font "sans,13" background "white"
 set multiplot
@@ -22,9 +22,9 @@ set arrow from 6, 50 to 6, 100 nohead dashtype 2 linecolor "#666666"
 set label "the paper's six rounds" at 6.08, 75 textcolor "#666666"
 set for [i = 1:3] linetype i linewidth 2 pointsize 0.7 pointtype 2 * i + 3 \
 	linecolor rgb word("#0072b2 #d55e00 #009e73", i)
-plot "diffusion.txt" using 1:2 with linespoints title "word pairs connected", \
-     "" using 1:4 with linespoints title "output bits flipped, mean", \
-     "" using 1:5 with linespoints title "weakest pair of bits"
+plot "diffusion.txt" using 0:1 with linespoints title "word pairs connected", \
+     "" using 0:3 with linespoints title "output bits flipped, mean", \
+     "" using 0:4 with linespoints title "weakest pair of bits"
 
 unset arrow
 unset label

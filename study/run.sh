@@ -6,10 +6,10 @@
 # shellcheck source=scripts/cache.sh
 . "$(dirname "$0")/../scripts/cache.sh"
 
-dir=$WORK/study
+dir=$WORK/libstudy
 "$TOP/scripts/host-tools.sh" study
 (
 	lock "$dir"
 	logged "$dir.log" make -C "$TOP/study" O="$dir"
 )
-exec "$dir/study" "$@"
+STUDY_BUILD=$dir PYTHONPATH=$TOP/bench/report exec "$TOP/study/study.py" "$@"
