@@ -56,7 +56,7 @@ lint_analyser()
 		logged "$dir.log" make -C "$folder" -j"$(nproc)" {O,OUTPUT}="$dir/$folder" \
 			CFLAGS="$flags" STRONGSWAN_SRC="$source"
 	done
-	for file in bench/measure/*.c patches/series/*.c; do
+	for file in bench/measure/*.c; do
 		# shellcheck disable=SC2086
 		gcc $flags -S -o /dev/null "$file"
 	done

@@ -78,14 +78,13 @@ def copy_tree_files(tree: Path) -> None:
         shutil.copy(tree / name, name)
 
 
-def add_everything(tools: Path) -> None:
+def add_everything() -> None:
     run(TOP / "scripts/graft.sh", ".")
     # These lines give the paths that the scripts have in this checkout.
     scripts = Path("tools/testing/selftests/rc6").rglob("*.sh")
     run("sed", "-i", "/^# shellcheck source=/d", *scripts)
     run("git", "apply", XFRM_PATCH)
-    run("cc", "-o", tools / "vectors", HERE / "testmgr_vectors.c", "-ltomcrypt")
-    testmgr.add_rc6(Path("crypto"), run(tools / "vectors"))
+    testmgr.add_rc6(Path("crypto"), run(TOP / "scripts/known-answers.py", "testmgr"))
     shutil.copy(HERE / "rc6.rst", "Documentation/crypto")
     with open("Documentation/crypto/index.rst", "a") as index:
         index.write("   rc6\n")
@@ -136,7 +135,7 @@ def write_series(tree: Path, tools: Path) -> list[Path]:
     run("git", "add", "--force", ".")
     run("git", "commit", "--message", release)
 
-    add_everything(tools)
+    add_everything()
     whole = {path: path.read_text() for path in Path("crypto/rc6").rglob("*") if path.is_file()}
     later = [option for patch in plan["patch"] for option in patch.get("options", [])]
     for patch in plan["patch"]:

@@ -142,12 +142,8 @@ failed_commands_prove_nothing()
 
 answers_are_current()
 {
-	local file
-
-	scripts/known-answers.sh "$SCRATCH"
-	for file in glue/rc6_selftest_answers.h tests/kunit/library_answers.h; do
-		diff -u "$file" "$SCRATCH/$file" || fail "run scripts/known-answers.sh"
-	done
+	scripts/known-answers.py selftest | diff -u glue/rc6_selftest_answers.h -
+	scripts/known-answers.py kunit | diff -u tests/kunit/library_answers.h -
 }
 
 ktap_start "$@"

@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * make_vectors sample|dense MODE...
- * make_vectors keys|oracle
+ * make_vectors keys|answer|oracle
  *
  * Print seeded vectors with the oracle's answers, in the format of vector.h.
  * "sample" has a few lengths around each boundary. "dense" has every length up
  * to twice the widest batch, some longer ones and, for CTR, a carry out of each
  * word of the counter at every block. "keys" is ECB with every length of key
  * that libtomcrypt takes; the other sets have none that the kernel would refuse.
+ * "answer" fills in the ciphertext and the tag of the vector on standard input.
  * "oracle" only says which one this was built with.
  */
 
@@ -183,12 +184,16 @@ static void print_set(void (*print)(void), const char *mode)
 
 int main(int argc, char **argv)
 {
+	struct vector_file input = { stdin, "standard input", 0 };
+
 	if (argc == 2 && !strcmp(argv[1], "keys"))
 		print_set(print_keys, "ecb");
+	else if (argc == 2 && !strcmp(argv[1], "answer") && read_vector(&input, &v))
+		answer();
 	else if (argc == 2 && !strcmp(argv[1], "oracle"))
 		puts(ORACLE_NAME);
 	else if (argc < 3 || (strcmp(argv[1], "sample") && strcmp(argv[1], "dense")))
-		errx(2, "usage: make_vectors sample|dense MODE..., or make_vectors keys|oracle");
+		errx(2, "usage: make_vectors sample|dense MODE..., or keys|answer|oracle");
 
 	for (int i = 2; i < argc; i++)
 		print_set(strcmp(argv[1], "dense") ? print_sample : print_dense, argv[i]);
