@@ -15,13 +15,11 @@ if [[ -n ${PEER:-}${CHILDREN:-} ]]; then
 	choose_outputs bench-ipsec
 	"$TOP/scripts/host-tools.sh" plot
 	export PYTHONPATH=$TOP/bench/report
-	exec "$TOP/bench/peer/peer.py" --peers="$PEER" --children="${CHILDREN:-}" \
-		--rounds $((QUICK ? 1 : 3)) --seconds $((QUICK ? 1 : 2)) -- "$csv" "$plot"
+	exec "$TOP/bench/peer/peer.py" "$PEER" "${CHILDREN:-}" $((QUICK ? 1 : 3)) $((QUICK ? 1 : 2)) "$csv" "$plot"
 fi
 
 start_end_to_end bench-ipsec
-for helper in time_traffic set_priority; do
-	cc -O2 -Wall -Wextra -static -o "$scratch/$helper" "$TOP/bench/measure/$helper.c"
-done
+"$TOP/scripts/host-tools.sh" compiler
+cc -O2 -Wall -Wextra -static -o "$scratch/time_traffic" "$TOP/bench/measure/time_traffic.c"
 measure strongswan bench/measure/ipsec.sh $((QUICK ? 3 : 7)) $((QUICK ? 10 : 30))
 report ipsec

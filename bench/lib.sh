@@ -51,7 +51,7 @@ start_end_to_end()
 	[[ $kernel == running ]] || require_x86_host "make $1, without KERNEL=running,"
 	choose_outputs "$1"
 
-	"$TOP/scripts/host-tools.sh" bench plot
+	"$TOP/scripts/host-tools.sh" plot
 	if [[ -z $kernel ]]; then
 		"$TOP/scripts/host-tools.sh" guest
 		[[ $("$TOP/scripts/vm/accelerator.sh") == kvm ]] && kernel=6.12 || kernel=uml

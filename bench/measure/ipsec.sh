@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # Usage: ipsec.sh ROUNDS TURNS DIR
-# As root: measure ESP between two namespaces of this kernel. DIR has the helper programs.
+# As root: measure ESP between two namespaces of this kernel. DIR has time_traffic.
 #
 #	        left                           right
 #	client -> lan -> encrypt -> wan --- wan -> decrypt -> sink
@@ -15,7 +15,7 @@
 # shellcheck source=scripts/rig/ipsec.sh
 . "$TOP/scripts/rig/ipsec.sh"
 
-helpers=$3
+time_traffic=$3/time_traffic
 
 # Each line has a contestant's name, its proposal and, if the kernel is not to choose, its driver.
 # In a driver's name, CTR, SHA and GHASH are replaced by the kernel's best drivers for those.
@@ -93,14 +93,14 @@ bring_up()
 		wanted=${wanted/GHASH/${ghash:-ghash-lib}}
 		wanted=${wanted/CTR/$(best_driver 'ctr(rc6)')}
 		wanted=${wanted/SHA/$(best_driver 'hmac(sha256)')}
-		"$helpers/set_priority" "$wanted" || return
+		"$TOP/bench/measure/set-priority.pl" "$wanted" || return
 		priority=$(crypto_drivers | awk -v driver="$wanted" '$2 == driver { print $3 }')
-		"$helpers/set_priority" "$wanted" 100000
+		"$TOP/bench/measure/set-priority.pl" "$wanted" 100000
 	fi
 	before=$(crypto_drivers)
 	swan left --initiate --child "child$1" --timeout 60 >/dev/null || status=$?
 	driver_gained "$before" "$ESP_ALGORITHMS"
-	[[ -z $wanted ]] || "$helpers/set_priority" "$wanted" "$priority"
+	[[ -z $wanted ]] || "$TOP/bench/measure/set-priority.pl" "$wanted" "$priority"
 	return $status
 }
 
@@ -144,6 +144,6 @@ start_charons
 bring_up_contestants
 for ((round = 1; round <= rounds; round++)); do
 	progress "Round $round of $rounds"
-	list_cells | on left "$helpers/time_traffic" "$turns" "/run/netns/${NETNS[right]}" |
+	list_cells | on left "$time_traffic" "$turns" "/run/netns/${NETNS[right]}" |
 		sed "s/^/$round,/" >>"$samples"
 done

@@ -1,146 +1,141 @@
 #!/usr/bin/env python3
 # SPDX-License-Identifier: GPL-2.0
-"""Measure the user's own tunnels against an iperf3 server, for "make bench-ipsec PEER="."""
+"""Usage: peer.py PEERS CHILDREN ROUNDS SECONDS CSV PLOT
 
-import argparse
+Measure the user's own tunnels against an iperf3 server, for "make bench-ipsec PEER=".
+"""
+
+import json
+import os
 import signal
+import socket
 import sys
 import tempfile
+import time
 from collections import defaultdict
 from ipaddress import ip_address
 from pathlib import Path
 from statistics import median
+from subprocess import TimeoutExpired
 
-import iperf
-import samples
 from ipsec import COLUMNS
-from programs import Refusal, run
-from table import cpu_name, print_table
-from tunnel import ENDING_SIGNALS, Tunnel, find_tunnel
+from samples import write_for_gnuplot, write_rows
+from table import print_table
+from tunnel import Refusal, Section, Tunnel, find_tunnel, run
 
 SIZES = 40, 64, 128, 342, 560, 1024, 1400
-TABLES = {
-    "packets": ("Thousands of packets a second that arrived", 1000),
-    "megabits": ("Mbit/s of inner packets (for TCP, of payload)", 1),
-    "loss": ("Percent lost (for TCP, sent again)", 1),
-    "cpu": ("This machine's CPU use, iperf3 included, in percent of one core", 1),
-}
+FIGURES = "packets a second", "Mbit/s", "% lost", "% of a core"
+ADVICE = "Run 'iperf3 --server' at the far end, and let TCP and UDP port 5201 through to it."
 
 
-def progress(text: str) -> None:
-    print(f"==> {text}", file=sys.stderr, flush=True)
+def busy_seconds() -> float:
+    """Of all CPUs. ESP runs largely in interrupts, which iperf3's own figure leaves out."""
+    user, nice, system, _, _, irq, softirq = map(int, Path("/proc/stat").read_text().split()[1:8])
+    return (user + nice + system + irq + softirq) / os.sysconf("SC_CLK_TCK")
 
 
-def choose_tunnels(peers: list[str], children: list[str]) -> list[Tunnel]:
-    try:
-        addresses = list(map(ip_address, peers))
-    except ValueError as error:
-        raise Refusal(f"PEER: {error}") from None
-    if not children:
-        return [find_tunnel(address, None) for address in addresses]
-    if len(addresses) not in (1, len(children)):
+def send(tunnel: Tunnel, *options: str, tries: int = 3) -> Section:
+    """Return iperf3's result only if the tunnel's SAs have counted all of that traffic."""
+    command = ["iperf3", "--json", "--client", tunnel.peer, "--bind", tunnel.source()]
+    before = {sa["uniqueid"]: int(sa["bytes-out"]) for sa in tunnel.sas()}
+    start, busy = time.monotonic(), busy_seconds()
+    output = run(*command, "--connect-timeout", "3000", *options, check=False)
+    cpu = 100 * (busy_seconds() - busy) / (time.monotonic() - start)
+    # The server stops listening for a moment, and a late segment would spring a tunnel's trap.
+    time.sleep(0.5)
+    result: Section = json.JSONDecoder().raw_decode(output or "{}")[0]
+    if "error" in result or not result.get("end", {}).get("sum_received", {}).get("bytes"):
+        reason = result.get("error", "nothing arrived, or it is older than 3.12")
+        raise Refusal(f"iperf3 cannot test through {tunnel}: {reason}\n{ADVICE}")
+    after = {sa["uniqueid"]: int(sa["bytes-out"]) for sa in tunnel.sas()}
+    counted = sum(now - before.get(sa, 0) for sa, now in after.items())
+    # TCP's "sent" includes what was still in the socket at the end.
+    size = result["end"]["sum_sent" if "--udp" in options else "sum_received"]["bytes"]
+    if counted >= size:
+        return result | {"cpu": cpu}
+    # Rekeying takes an SA's counters with it, and is the one reason to try again.
+    if before.keys() - after.keys() and tries > 1:
+        return send(tunnel, *options, tries=tries - 1)
+    raise Refusal(
+        f"iperf3 sent {size} bytes to {tunnel.peer}, but the ESP SAs of {tunnel} counted "
+        f"{counted}; another child or policy takes that traffic, perhaps in the clear"
+    )
+
+
+def probe(tunnel: Tunnel) -> int:
+    """Send a little of each protocol, so that no flood goes outside the tunnel. Return its MTU."""
+    for protocol in ["--udp"], []:
+        send(tunnel, *protocol, "--blockcount", "50", "--bitrate", "5M", "--length", "500")
+    ipv6 = ":" in tunnel.peer
+    with socket.socket(socket.AF_INET6 if ipv6 else socket.AF_INET, socket.SOCK_DGRAM) as udp:
+        udp.bind((tunnel.source(), 0))
+        udp.connect((tunnel.peer, 5201))
+        # Python has no names for IPV6_MTU and IP_MTU.
+        return udp.getsockopt(*((socket.IPPROTO_IPV6, 24) if ipv6 else (socket.IPPROTO_IP, 14)))
+
+
+def measure(tunnel: Tunnel, load: str, seconds: str) -> list[float]:
+    """The FIGURES. The load is "tcp", or the size of IP packets that go as fast as they can."""
+    datagram = 0 if load == "tcp" else int(load) - (48 if ":" in tunnel.peer else 28)
+    udp = ["--udp", "--length", str(datagram)] if datagram else []
+    result = send(tunnel, "--time", seconds, "--bitrate", "0", *udp)
+    sent, received = result["end"]["sum_sent"], result["end"]["sum_received"]
+    payload = datagram or result["start"]["tcp_mss_default"]
+    lost = sent["bytes"] - received["bytes"] if datagram else sent["retransmits"] * payload
+    packets = received["bytes"] / payload / received["seconds"]
+    megabits = 8e-6 * packets * (int(load) if datagram else payload)
+    return [packets, megabits, 100 * lost / sent["bytes"], result["cpu"]]
+
+
+def main(peers: str, children: str, rounds: str, seconds: str, csv: str, plot: str) -> None:
+    addresses = [str(ip_address(peer)) for peer in peers.split()]
+    names = children.split() or [""] * len(addresses)
+    if len(addresses) not in (1, len(names)):
         raise Refusal("PEER must be one address, or one for each of the CHILDREN")
-    return list(map(find_tunnel, addresses * len(children), children))
+    served, mtus = {}, []
+    for tunnel in list(map(find_tunnel, addresses * len(names), names)):
+        with tunnel.up():
+            mtus.append(probe(tunnel))
+            served[tunnel] = tunnel.driver(), tunnel.transform()
+    # iperf3 puts 16 bytes of its own after the headers of IP and UDP.
+    least = 64 if ":" in peers else 44
+    sizes = [str(size) for size in sorted({min(max(size, least), *mtus) for size in SIZES})]
 
-
-class Comparison:
-    def __init__(self, tunnels: list[Tunnel]) -> None:
-        """Try every tunnel first, so that a fault is found before the long part."""
-        if not tunnels or len(set(map(str, tunnels))) < len(tunnels):
-            raise Refusal("PEER and CHILDREN must lead to different children, and at least one")
-        self.tunnels = tunnels
-        self.served: dict[Tunnel, tuple[str, str]] = {}
-        self.samples: dict[tuple[Tunnel, str], list[iperf.Sample]] = defaultdict(list)
-        limits = []
-        for tunnel in tunnels:
-            progress(f"Trying {tunnel}")
+    samples = defaultdict(list)
+    for done in range(int(rounds)):
+        for tunnel in served:
+            print(f"==> Round {done + 1} of {rounds}: {tunnel}", file=sys.stderr, flush=True)
             with tunnel.up():
-                iperf.probe(tunnel)
-                self.served[tunnel] = tunnel.transform(), tunnel.driver()
-                limits.append(iperf.packet_limits(tunnel))
-        least, most = max(least for least, _ in limits), min(most for _, most in limits)
-        self.sizes = [str(size) for size in sorted({min(max(s, least), most) for s in SIZES})]
-        self.loads = [*self.sizes, "tcp"]
+                for load in *sizes, "tcp":
+                    samples[tunnel, load].append(measure(tunnel, load, seconds))
 
-    def measure_round(self, title: str, seconds: int) -> None:
-        for tunnel in self.tunnels:
-            progress(f"{title}: {tunnel}")
-            with tunnel.up():
-                for load in self.loads:
-                    self.samples[tunnel, load].append(iperf.measure(tunnel, load, seconds))
-                if (tunnel.transform(), tunnel.driver()) != self.served[tunnel]:
-                    raise Refusal(f"the transform or driver of {tunnel} changed during the run")
-
-    def median(self, figure: str, tunnel: Tunnel, load: str) -> float:
-        return float(median(getattr(sample, figure) for sample in self.samples[tunnel, load]))
-
-    def print_tables(self) -> None:
-        print(f"CPU: {cpu_name()}.")
-        rows = [[str(tunnel), str(tunnel.peer), *how] for tunnel, how in self.served.items()]
-        print_table("Tunnels", [["contestant", "peer", "transform", "driver"], *rows], 4)
-        heading = ["contestant", *(f"{size} B" for size in self.sizes), "tcp"]
-        for figure, (title, unit) in TABLES.items():
-            rows = [
-                [str(t), *(f"{self.median(figure, t, load) / unit:.1f}" for load in self.loads)]
-                for t in self.tunnels
-            ]
-            print_table(title, [heading, *rows])
-        first, *others = self.tunnels
-        base = {load: self.median("megabits", first, load) for load in self.loads}
-        rows = [
-            [str(t), *(f"{self.median('megabits', t, load) / base[load]:.2f}" for load in base)]
-            for t in others
-        ]
-        if rows:
-            print_table(f"Speed over that of {first}", [heading, *rows])
-
-    def write_csv(self, path: Path) -> None:
-        rows: list[list[str | int | float]] = []
-        rows.append([*COLUMNS.split(","), "loss_percent", "cpu_percent", "transform"])
-        for (tunnel, load), series in self.samples.items():
-            transform, driver = self.served[tunnel]
-            pps = [sample.packets for sample in series]
-            _, mbps, loss, cpu = (self.median(figure, tunnel, load) for figure in TABLES)
-            usual = median(pps), min(pps), max(pps), mbps, driver, max(pps)
-            rows.append([str(tunnel), load, 1, *usual, loss, cpu, transform])
-        samples.write_rows(path, rows)
-
-    def plot(self, path: Path) -> None:
-        rows = [["bytes", *(f"{tunnel}, {how[0]}" for tunnel, how in self.served.items())]]
-        for size in self.sizes:
-            rows.append([size, *(f"{self.median('megabits', t, size):.1f}" for t in self.tunnels)])
-        with tempfile.NamedTemporaryFile() as data:
-            samples.write_for_gnuplot(Path(data.name), rows)
-            script = str(Path(samples.__file__).with_name("ipsec.gnuplot"))
-            run("gnuplot", "-c", script, data.name, str(path), "to the far end")
+    medians = {cell: [*map(median, zip(*series, strict=True))] for cell, series in samples.items()}
+    rows: list[list[str | int | float]]
+    rows = [[*COLUMNS.split(","), "loss_percent", "cpu_percent", "transform"]]
+    for (tunnel, load), (pps, mbps, *others) in medians.items():
+        (low, *_), (high, *_) = min(samples[tunnel, load]), max(samples[tunnel, load])
+        driver, transform = served[tunnel]
+        rows.append([str(tunnel), load, 1, pps, low, high, mbps, driver, high, *others, transform])
+    write_rows(Path(csv), rows)
+    for tunnel, (driver, transform) in served.items():
+        lines = [[n, *(f"{x:.1f}" for x in medians[tunnel, n])] for n in (*sizes, "tcp")]
+        print_table(f"{tunnel}: {transform} by {driver}", [["bytes", *FIGURES], *lines])
+    lines = [[size, *(f"{medians[tunnel, size][1]:.1f}" for tunnel in served)] for size in sizes]
+    labels = [f"{tunnel}, {transform}" for tunnel, (_, transform) in served.items()]
+    with tempfile.NamedTemporaryFile() as data:
+        write_for_gnuplot(Path(data.name), [["bytes", *labels], *lines])
+        script = str(Path(__file__).parent / "../report/ipsec.gnuplot")
+        run("gnuplot", "-c", script, data.name, plot, "to the far end")
+    print(f"==> Wrote {csv} and {plot}", file=sys.stderr)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--peers", type=str.split, required=True)
-    parser.add_argument("--children", type=str.split, default=[])
-    parser.add_argument("--rounds", type=int, required=True)
-    parser.add_argument("--seconds", type=int, required=True, help="the length of a sample")
-    parser.add_argument("csv", type=Path)
-    parser.add_argument("plot", type=Path)
-    args = parser.parse_args()
-    for number in ENDING_SIGNALS:
-        # Under nohup, a hang-up must stay ignored.
-        if signal.getsignal(number) != signal.SIG_IGN:
-            signal.signal(number, lambda received, _: sys.exit(128 + received))
-
-    run("iperf3", "--version")
-    comparison = Comparison(choose_tunnels(args.peers, args.children))
-    for done in range(args.rounds):
-        comparison.measure_round(f"Round {done + 1} of {args.rounds}", args.seconds)
-    comparison.print_tables()
-    comparison.write_csv(args.csv)
-    comparison.plot(args.plot)
-    progress(f"Wrote {args.csv} and {args.plot}")
-
-
-if __name__ == "__main__":
-    try:
-        main()
-    except (Refusal, OSError) as reason:
-        sys.exit(f"bench-ipsec: {reason}")
+for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
+    # Under nohup, a hang-up must stay ignored.
+    if signal.getsignal(number) != signal.SIG_IGN:
+        signal.signal(number, lambda received, _: sys.exit(128 + received))
+try:
+    main(*sys.argv[1:])
+except TimeoutExpired as reason:
+    sys.exit(f"bench-ipsec: {reason.cmd[0]} did not end. {ADVICE}")
+except (Refusal, OSError, ValueError) as reason:
+    sys.exit(f"bench-ipsec: {reason}")

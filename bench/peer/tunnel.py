@@ -1,22 +1,26 @@
 # SPDX-License-Identifier: GPL-2.0
 """One of the user's tunnels, as strongSwan and the kernel describe it."""
 
-import json
 import re
-import signal
+import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+from ipaddress import ip_address, ip_network
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from programs import Refusal, run
-
-Address = IPv4Address | IPv6Address
 Section = dict[str, Any]
-ENDING_SIGNALS = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
-PROC_CRYPTO = Path(__file__).resolve().parents[2] / "tools/check/proc-crypto.sh"
+
+
+class Refusal(Exception):
+    """Why there will be no figures."""
+
+
+def run(*command: str, check: bool = True) -> str:
+    done = subprocess.run(command, capture_output=True, text=True, timeout=20)
+    if check and done.returncode:
+        raise Refusal(f"'{' '.join(command)}' failed:\n{(done.stdout + done.stderr)[-600:]}")
+    return done.stdout
 
 
 def ask_swanctl(listing: str) -> list[tuple[str, Section]]:
@@ -42,140 +46,98 @@ def ask_swanctl(listing: str) -> list[tuple[str, Section]]:
     return [item for event in events for item in event.items()]
 
 
-def covers(selectors: list[str], address: Address) -> bool:
+def covers(selectors: list[str], address: str) -> bool:
     """A selector of one protocol or port does not count, since iperf3 needs TCP and UDP."""
-    for selector in selectors:
-        if re.fullmatch(r"[\da-f.:]+/\d+", selector):
-            network = ip_network(selector, strict=False)
-            selector = f"{network[0]}..{network[-1]}"
-        if ends := re.fullmatch(r"([\da-f.:]+)\.\.([\da-f.:]+)", selector):
-            first, last = map(ip_address, ends.groups())
-            if first.version == address.version and int(first) <= int(address) <= int(last):
-                return True
+    wanted = ip_address(address)
+    for ends in (text.split("..") for text in selectors if re.fullmatch(r"[\da-f.:/]+", text)):
+        first, last = ip_network(ends[0], False)[0], ip_network(ends[-1], False)[-1]
+        if first.version == wanted.version and int(first) <= int(wanted) <= int(last):
+            return True
     return False
 
 
-def drivers_in_use(algorithm: str) -> list[str]:
-    table = run("bash", "-c", '. "$0" && crypto_drivers', str(PROC_CRYPTO))
-    rows = map(str.split, table.splitlines())
-    users = {driver: int(count) for name, driver, _, count in rows if name == algorithm}
-    # Each user of pcrypt(DRIVER) is also counted as one of DRIVER.
-    return [driver for driver, count in users.items() if count > users.get(f"pcrypt({driver})", 0)]
+def sas_for(peer: str) -> Iterator[tuple["Tunnel", Section]]:
+    for connection, ike_sa in ask_swanctl("--list-sas"):
+        for sa in ike_sa["child-sas"].values():
+            if sa.get("protocol") == "ESP" and covers(sa["remote-ts"], peer):
+                yield Tunnel(connection, sa["name"], peer), sa
 
 
-@dataclass(frozen=True)
-class Tunnel:
+class Tunnel(NamedTuple):
     connection: str
     child: str
-    peer: Address
+    peer: str
 
     def __str__(self) -> str:
         return f"{self.connection}/{self.child}"
 
-    def ike_sas(self) -> list[Section]:
-        return [sa for name, sa in ask_swanctl("--list-sas") if name == self.connection]
-
-    def sas_in(self, ike_sa: Section) -> list[Section]:
-        return [
-            sa
-            for sa in ike_sa["child-sas"].values()
-            if sa["name"] == self.child and covers(sa["remote-ts"], self.peer)
-        ]
-
-    def esp_sas(self) -> list[Section]:
+    def sas(self) -> list[Section]:
         """There are several while the child is rekeyed, and if each CPU has one."""
-        sas = [sa for ike_sa in self.ike_sas() for sa in self.sas_in(ike_sa)]
-        return [sa for sa in sas if sa.get("protocol") == "ESP"]
+        return [sa for tunnel, sa in sas_for(self.peer) if tunnel == self]
 
-    def newest_sa(self) -> Section:
-        if not (sas := self.esp_sas()):
-            raise Refusal(f"{self} has no ESP SA for {self.peer}")
-        return max(sas, key=lambda sa: int(sa["uniqueid"]))
-
-    def source(self) -> Address:
+    def source(self) -> str:
         """One of this machine's addresses from which traffic enters the tunnel."""
-        selectors = self.newest_sa()["local-ts"]
-        routes = json.loads(run("ip", "-json", "route", "get", str(self.peer)))
-        devices = json.loads(run("ip", "-json", "address"))
-        own = [route["prefsrc"] for route in routes if "prefsrc" in route]
-        own += [entry["local"] for device in devices for entry in device["addr_info"]]
-        for address in map(ip_address, own):
-            if address.version == self.peer.version and covers(selectors, address):
-                return address
+        selectors = self.sas()[-1]["local-ts"]
+        routes = run("ip", "route", "get", self.peer)
+        for address in re.findall(r" (?:src|inet6?) ([^/ ]+)", routes + run("ip", "address")):
+            if (":" in address) == (":" in self.peer) and covers(selectors, address):
+                return str(address)
         raise Refusal(f"{self} takes traffic from {' '.join(selectors)}; add such an address here")
 
     def transform(self) -> str:
-        sa = self.newest_sa()
+        sa = self.sas()[-1]
         cipher = "-".join(sa[key] for key in ("encr-alg", "encr-keysize") if key in sa)
         return f"{cipher}/{sa['integ-alg']}" if "integ-alg" in sa else cipher
 
     def driver(self) -> str:
         """The kernel tells only which drivers have users, not which SA uses which."""
-        state = run(
-            "ip", "xfrm", "state", "list", "nokeys", "spi", "0x" + self.newest_sa()["spi-out"]
-        )
-        names = dict(re.findall(r"^\s*(aead|enc|auth)\S* (\S+)", state, re.M))
-        template = "authencesn" if re.search(r"flag .*\besn\b", state) else "authenc"
-        parts = f"{names.get('auth', 'digest_null')},{names.get('enc')}"
-        return " or ".join(drivers_in_use(names.get("aead", f"{template}({parts})"))) or "unknown"
+        spi = "0x" + self.sas()[-1]["spi-out"]
+        state = run("ip", "xfrm", "state", "list", "nokeys", "spi", spi)
+        cipher = re.escape(re.findall(r"^\s*(?:aead|enc) (\S+)", state, re.M)[0])
+        # ESP's transforms are wrapped in a generator of IVs, and one reference is the kernel's own.
+        in_use = rf"name +: \w+iv\(.*{cipher}.*\ndriver +: (.*)\n.*\n.*\nrefcnt +: (?!1\n)"
+        return " or ".join(re.findall(in_use, Path("/proc/crypto").read_text())) or "unknown"
 
     @contextmanager
     def up(self) -> Iterator[None]:
         """Bring the child up unless it is, and afterwards undo just that."""
-        before = self.ike_sas()
-        if any(map(self.sas_in, before)):
+        if self.sas():
             yield
             return
+        before = dict(ask_swanctl("--list-sas")).get(self.connection, {})
         # A request that is queued on such an SA could not be taken back.
-        if any(sa["state"] == "CONNECTING" for sa in before):
+        if before.get("state") == "CONNECTING":
             raise Refusal(f"charon is still trying to reach the far end of {self.connection}")
         try:
             names = "--ike", self.connection, "--child", self.child
             run("swanctl", "--initiate", *names, "--timeout", "10")
+            if not self.sas():
+                raise Refusal(f"{self} has no ESP SA for {self.peer}")
             yield
         finally:
-            mask = signal.pthread_sigmask(signal.SIG_BLOCK, ENDING_SIGNALS)
-            self.take_down({sa["uniqueid"] for sa in before})
-            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
-
-    def take_down(self, old_ike_ids: set[str]) -> None:
-        now = self.ike_sas()
-        for ike_sa in now:
-            ours = self.sas_in(ike_sa)
-            # Rekeying gives an old IKE SA a new number, but does not add one.
-            is_new = ike_sa["uniqueid"] not in old_ike_ids and len(now) > len(old_ike_ids)
-            if is_new and "initiator" in ike_sa and len(ours) == len(ike_sa["child-sas"]):
-                targets = [("--force", "--ike-id", ike_sa["uniqueid"])]
-            else:
-                targets = [("--force", "--child-id", sa["uniqueid"]) for sa in ours]
+            targets = [("--child-id", sa["uniqueid"]) for sa in self.sas()]
+            now = dict(ask_swanctl("--list-sas")).get(self.connection)
+            if now and not before and len(now["child-sas"]) == len(targets):
+                targets = [("--ike-id", now["uniqueid"])]
             for target in targets:
-                run("swanctl", "--terminate", *target, "--timeout", "3", check=False)
+                run("swanctl", "--terminate", "--force", *target, "--timeout", "3", check=False)
 
 
-def find_tunnel(peer: Address, name: str | None) -> Tunnel:
+def find_tunnel(peer: str, name: str) -> Tunnel:
     """Without a name, the child that is up for this address, or else the one that could be."""
-    installed = {
-        Tunnel(connection, sa["name"], peer)
-        for connection, ike_sa in ask_swanctl("--list-sas")
-        for sa in ike_sa["child-sas"].values()
-        if covers(sa["remote-ts"], peer)
-    }
     configured = {
         Tunnel(connection, child, peer)
         for connection, section in ask_swanctl("--list-conns")
         for child, settings in section["children"].items()
         if settings["mode"] not in ("DROP", "PASS")
         if covers(settings["remote-ts"], peer)
-        or ("dynamic" in settings["remote-ts"] and str(peer) in section["remote_addrs"])
+        or ("dynamic" in settings["remote-ts"] and peer in section["remote_addrs"])
     }
-    for tunnels in installed, configured:
-        found = [tunnel for tunnel in tunnels if name in (None, tunnel.child, str(tunnel))]
+    for tunnels in {tunnel for tunnel, _ in sas_for(peer)}, configured:
+        found = [tunnel for tunnel in tunnels if name in ("", tunnel.child, str(tunnel))]
         if len(found) > 1:
             choices = " ".join(sorted(map(str, found)))
             raise Refusal(f"several children lead to {peer}; choose from CHILDREN='{choices}'")
         if found:
             return found[0]
-    raise Refusal(
-        f"charon has no child {f'named {name} ' if name else ''}whose remote_ts covers {peer}; "
-        "PEER must be an address inside the tunnel"
-    )
+    raise Refusal(f"charon has no child {name and f'named {name} '}whose remote_ts covers {peer}")

@@ -77,7 +77,7 @@ compares_children()
 	start_iperf_server
 	ipsec_initiate
 	on left tc qdisc add dev wan root tbf rate 4mbit burst 4kb limit 30kb
-	leaves_tunnels assert_says 'Speed over that of site-b/net' bench PEER=10.2.0.1 CHILDREN='net aes'
+	leaves_tunnels assert_says 'site-b/aes: AES_GCM_16-256 by ' bench PEER=10.2.0.1 CHILDREN='net aes'
 	assert_equal heading "contestant,traffic,sas,median_pps,min_pps,max_pps,median_mbps,driver,$(
 		)best_pps,loss_percent,cpu_percent,transform" "$(head -n 1 "$IPSEC_DIR/csv")"
 	# shellcheck disable=SC2016
@@ -95,7 +95,7 @@ ipv6_with_a_small_mtu()
 	start_sites
 	start_iperf_server
 	on left ip link set wan mtu 1400
-	leaves_tunnels assert_says "site-b/six .* RC6_CTR-288/HMAC_SHA2_256_128 .* authencesn.*ctr-rc6-$(
+	leaves_tunnels assert_says "site-b/six: RC6_CTR-288/HMAC_SHA2_256_128 by .*authencesn.*ctr-rc6-$(
 		expected_backend)" bench PEER=fd00:2::1
 	# ESP adds 54 bytes here, and pads to a multiple of four.
 	assert_equal sizes "64 128 342 560 1024 1346 tcp" "$(sed 1d "$IPSEC_DIR/csv" | cut -d , -f 2 | xargs)"
