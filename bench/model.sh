@@ -12,6 +12,4 @@ build_user_bench
 library=$WORK/bench/arm64/librc6.a
 logged "$WORK/bench.log" make -C "$TOP/user" -f core.mk O="${library%/*}" \
 	CC="${CROSS_TOOLS[arm64]}gcc" AR="${CROSS_TOOLS[arm64]}ar" "$library"
-# GCM is compared with the template of this kernel, which has two kinds of GHASH.
-kernel_folder=$("$TOP/scripts/vm/get-kernel.sh" 6.12-arm64)
-"$TOP/bench/report/model.py" "$USER_BENCH" "$library" "$kernel_folder/modules/kernel"
+"$TOP/bench/report/model.py" "$USER_BENCH" "$library"

@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
 # SPDX-License-Identifier: GPL-2.0
-"""Model the round loops, and GHASH on arm64, with llvm-mca, for CPUs that we cannot time."""
+"""Model the round loops with llvm-mca, for CPUs that we cannot time."""
 
 import argparse
 import csv
@@ -27,16 +27,6 @@ class Loop(NamedTuple):
     blocks: int
     # One turn of the loop does this many rounds.
     rounds: int
-
-
-class Ghash(NamedTuple):
-    title: str
-    function: str
-    # One call goes this many times through each of its loops, and hashes this much.
-    turns: int
-    hashed_bytes: float
-    # The kernel's module that has the function, unless it is ours
-    module: str = ""
 
 
 class Architecture(NamedTuple):
@@ -69,14 +59,6 @@ ARM64 = Architecture(
         *(Loop("NEON", "rc6_neon_{}_rounds", blocks, 4) for blocks in (16, 8)),
     ),
 )
-GHASHES = (
-    Ghash("the template's ghash-generic", "gf128mul_4k_lle", 15, 16, "gf128mul"),
-    Ghash("the template's ghash-neon", "pmull_ghash_update_p8", 16, 256, "ghash-ce"),
-    # A run of 16 blocks takes three such calls.
-    Ghash("ours, portable C", "clmul_sum", 16, 256 / 3),
-    Ghash("ours, NEON", "rc6_neon_ghash_run", 16, 256),
-    Ghash("ours, PMULL", "rc6_pmull_ghash_run", 16, 256),
-)
 
 
 def products(code: list[str]) -> int:
@@ -90,13 +72,6 @@ def disassemble(arch: Architecture, binary: Path, function: str) -> list[tuple[i
     if not lines:
         raise SystemExit(f"{binary} has no function {function}")
     return [(int(at, 16), text) for at, text in lines]
-
-
-def cycles_for(arch: Architecture, cpu: str, code: list[str], iterations: int) -> float:
-    command = [LLVM_MCA, f"-mtriple={arch.triple}", f"-mcpu={cpu}", f"-iterations={iterations}"]
-    report = subprocess.check_output([*command, "-json"], input="\n".join(code) + "\n", text=True)
-    cycles: int = json.loads(report)["CodeRegions"][0]["SummaryView"]["TotalCycles"]
-    return cycles / iterations
 
 
 def loop_body(arch: Architecture, binary: Path, loop: Loop, direction: str) -> list[str]:
@@ -114,7 +89,10 @@ def loop_body(arch: Architecture, binary: Path, loop: Loop, direction: str) -> l
 def modelled(arch: Architecture, binary: Path, loop: Loop, direction: str, cpu: str) -> float:
     """Cycles per byte for the 20 rounds."""
     body = loop_body(arch, binary, loop, direction)
-    return cycles_for(arch, cpu, body, ITERATIONS) / products(body) * PRODUCTS_PER_BYTE
+    command = [LLVM_MCA, f"-mtriple={arch.triple}", f"-mcpu={cpu}", f"-iterations={ITERATIONS}"]
+    report = subprocess.check_output([*command, "-json"], input="\n".join(body) + "\n", text=True)
+    cycles: int = json.loads(report)["CodeRegions"][0]["SummaryView"]["TotalCycles"]
+    return cycles / ITERATIONS / products(body) * PRODUCTS_PER_BYTE
 
 
 def print_models(arch: Architecture, binary: Path, direction: str) -> None:
@@ -129,29 +107,6 @@ def print_models(arch: Architecture, binary: Path, direction: str) -> None:
         rows.append([f"{loop.title}, {loop.blocks} blocks", *cells])
     title = f"Modelled, to {direction}: cycles per byte, and speed over {arch.loops[0].title}"
     print_table(title, rows)
-
-
-def one_call(binary: Path, ghash: Ghash) -> list[str]:
-    """The function as a straight line: each loop is written out, and no jump is taken."""
-    code = disassemble(ARM64, binary, ghash.function)
-    lines = []
-    for end, text in code:
-        lines.append(text)
-        if jump := JUMP.match(text):
-            loop = [line for at, line in code if int(jump[2], 16) <= at <= end]
-            lines += loop * (ghash.turns - 1)
-    # llvm-mca cannot model a return, and wants a label where objdump gives an address.
-    return ["top:", *(re.sub(r"\w+ <.*>", "top", line) for line in lines if line != "ret")]
-
-
-def print_ghashes(library: Path, modules: Path) -> None:
-    rows = [["GHASH", *ARM64.cpus]]
-    for ghash in GHASHES:
-        binary = next(modules.rglob(f"{ghash.module}.ko")) if ghash.module else library
-        code = one_call(binary, ghash)
-        costs = [cycles_for(ARM64, cpu, code, ITERATIONS // 10) for cpu in ARM64.cpus.values()]
-        rows.append([ghash.title, *(f"{cost / ghash.hashed_bytes:.2f}" for cost in costs)])
-    print_table("Modelled: cycles per byte", rows)
 
 
 def print_host(program: Path) -> None:
@@ -171,12 +126,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", type=Path, help="the user-space benchmark, built for x86-64")
     parser.add_argument("library", type=Path, help="the user-space library, built for arm64")
-    parser.add_argument("modules", type=Path, help="the modules of Linux 6.12 for arm64")
     args = parser.parse_args()
     for arch, binary in (X86, args.program), (ARM64, args.library):
         print_models(arch, binary, "encrypt")
         print_models(arch, binary, "decrypt")
-    print_ghashes(args.library, args.modules)
     print_host(args.program)
 
 

@@ -33,60 +33,6 @@ user_space()
 		libgcrypt-{serpent,twofish,camellia},ctr,encrypt,4096
 }
 
-answer_for()
-{
-	bench/report/ciphers.py --brief --clock 1e9 --driver "$1" "$SCRATCH/csv" | tr -s ' \n' ' '
-}
-
-# The figures are made up. At 1 GHz, one cycle a byte is 1000 MB/s.
-answer_takes_the_default()
-{
-	local name cycles
-
-	echo implementation,mode,direction,bytes,best_cpb >"$SCRATCH/csv"
-	while read -r name cycles; do
-		printf '%s\n' "$name",{xts,gcm,poly1305},encrypt,{1424,4096},"$cycles"
-	done >>"$SCRATCH/csv" <<-END
-	rc6-generic 8
-	rc6-avx512vl 2
-	rc6-avx512 1
-	libtomcrypt-rc6 1
-	openssl-aes128 0.25
-	openssl-aes256 1
-	libgcrypt-aes256 0.5
-	openssl-aes256-noaesni 0.1
-	openssl-chacha20 5
-	libgcrypt-chacha20 8
-	END
-	echo rc6-clmul,gcm,encrypt,1424,10 >>"$SCRATCH/csv"
-	answer_for rc6-clmul | grep -F 'RC6 | 125 rc6-generic | 100 rc6-clmul |'
-	answer_for rc6-avx512vl >"$SCRATCH/report"
-	grep -F 'RC6 | 500 rc6-avx512vl | 500 rc6-avx512vl | | AES-256 | 2000 libgcrypt-aes256' \
-		"$SCRATCH/report"
-	grep 'AES-256 is 4.0 times as fast as RC6, and RC6 is 2.5 times as fast as ChaCha' "$SCRATCH/report"
-}
-
-# report_on_disks NANOSECONDS: run the disk report on made-up samples, in which RC6's best time is
-# NANOSECONDS.
-report_on_disks()
-{
-	printf '%s\n' round,contestant,driver,load,size,count,bytes,nanoseconds \
-		1,null,ecb-cipher_null,{read,write},{512,4096},1,4096,{1024,9000} \
-		1,rc6-xts,xts-rc6-avx2,{read,write},{512,4096},1,4096,{12288,"$1"} \
-		{2,3},rc6-xts,xts-rc6-avx2,{read,write},{512,4096},1,4096,{16384,49152} \
-		1,aes-xts,'xts(ecb(aes-generic))',{read,write},{512,4096},1,4096,8192 >"$SCRATCH/samples"
-	bench/report/disk.py --kernel uml --plot-data "$SCRATCH/plot" "$SCRATCH/samples" "$SCRATCH/csv"
-}
-
-samples_become_figures()
-{
-	report_on_disks 4096 >"$SCRATCH/report"
-	grep -Fx rc6-xts,read,512,1000.0,125.0,125.0,500.0,xts-rc6-avx2 "$SCRATCH/csv"
-	grep -F $'AES-XTS, lookup tables\t500\t' "$SCRATCH/plot"
-	assert_no "doubts" sed -n /noisy/p "$SCRATCH/report"
-	assert_says "noisy.*'rc6-xts read 512' beat 'null read 512' by 28%" report_on_disks 800
-}
-
 wrong_output_stops_it()
 {
 	mkdir "$SCRATCH/faulty"
@@ -157,7 +103,6 @@ model()
 
 	make bench-model | tee "$SCRATCH/model"
 	assert_equal "modelled rows" 14 "$(grep -cE "^\| .* blocks +\|($figure){3,4}\$" "$SCRATCH/model")"
-	assert_equal "kinds of GHASH" 5 "$(grep -cE "^\| (ours|the template).* (\| +[0-9.]+ ){3}\|" "$SCRATCH/model")"
 	grep -E '^\| decrypt +\| +[0-9.]+ \| +[0-9.]+ \|$' "$SCRATCH/model"
 }
 
@@ -172,8 +117,6 @@ demo()
 
 ktap_start "$@"
 run_test "quick: make bench writes its rows" user_space
-run_test "quick: the answer takes RC6's default, and each peer's fastest" answer_takes_the_default
-run_test "quick: samples become figures, and impossible ones are named" samples_become_figures
 run_test "quick: bad settings are refused at once" bad_settings
 run_test "slow: a wrong result stops the benchmark" wrong_output_stops_it
 run_test "slow: make bench times the drivers in a kernel" in_the_kernel

@@ -5,7 +5,6 @@
 #include <cryptopp/modes.h>
 #include <cryptopp/rc6.h>
 
-#include "entrants.h"
 #include "roster.h"
 
 using namespace CryptoPP;

@@ -8,7 +8,6 @@
 #include <gcrypt.h>
 #include <stdlib.h>
 
-#include "entrants.h"
 #include "roster.h"
 #include "library.h"
 

@@ -4,7 +4,6 @@
 #include <tomcrypt.h>
 
 #include "message.h"
-#include "entrants.h"
 #include "roster.h"
 
 #define NAME "libtomcrypt-rc6"

@@ -18,7 +18,6 @@
 #include <unistd.h>
 
 #include "../timer.h"
-#include "entrants.h"
 #include "roster.h"
 
 static unsigned int rounds;

@@ -12,7 +12,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "entrants.h"
 #include "roster.h"
 #include "library.h"
 

@@ -48,6 +48,15 @@ void draw_inputs(void);
  */
 void enter(const char *name, enum mode mode, bool decrypt, run_fn *run, void *context);
 
+/* Each of these enters one library's ciphers. */
+void enter_libtomcrypt(void);
+void enter_cryptopp(void);
+void enter_shipped(void);
+void enter_openssl(void);
+void enter_libgcrypt(void);
+
+void print_default_driver(void);
+
 /* These two end the program if they fail. */
 void require(bool condition, const char *what);
 void *allocate(size_t size);

@@ -4,7 +4,6 @@
 #include <stdio.h>
 
 #include "message.h"
-#include "entrants.h"
 #include "roster.h"
 
 struct job {
