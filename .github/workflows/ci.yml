@@ -47,7 +47,7 @@ jobs:
         if: matrix.target == 'test'
         with:
           path: ${{ env.RC6_CACHE }}
-          key: guests-${{ hashFiles('scripts/vm/kernels.conf', 'scripts/vm/kconfig/*', 'scripts/vm/guest/stock-modules', 'scripts/packages.conf', 'patches/*') }}
+          key: guests-${{ hashFiles('scripts/vm/kernels.conf', 'scripts/vm/kconfig/*', 'tests/selftests/config', 'scripts/vm/guest/stock-modules', 'scripts/packages.conf', 'patches/*') }}
       - run: make ${{ matrix.target }}
       - uses: actions/upload-artifact@v4
         if: matrix.target == 'deb'

@@ -9,7 +9,8 @@
 
 select_kernel "$1"
 dir=$2
-fragments=("$VM"/kconfig/{common,"$name"}.config)
+[[ $arch == um ]] && machine=um || machine=qemu
+fragments=("$TOP/tests/selftests/config" "$VM"/kconfig/{common,"$machine","$name"}.config)
 patch=$TOP/patches/linux-xfrm-rc6.patch
 
 case $arch in
@@ -45,8 +46,8 @@ build()
 	"$TOP/scripts/host-tools.sh" kernel
 	say "Building ${tree:-the $name kernel}; the first time takes 5 to 15 minutes (log: $dir/build.log)"
 	[[ ! -L $dir/build ]] || rm "$dir/build"
-	# Where two fragments set the same option, keep the later line.
-	cat "${fragments[@]}" | tac | awk '!match($0, /CONFIG_[A-Z0-9_]+/) ||
+	# All but RC6 is built in. Where two fragments set the same option, keep the later line.
+	sed '/CRYPTO_RC6/d; s/=m$/=y/' "${fragments[@]}" | tac | awk '!match($0, /CONFIG_[A-Z0-9_]+/) ||
 		!seen[substr($0, RSTART, RLENGTH)]++' >"$dir/wanted.config"
 	logged "$dir/build.log" "${kmake[@]}" KCONFIG_ALLCONFIG="$dir/wanted.config" allnoconfig
 	# Options come and go between releases, so the user's tree may lack some.
