@@ -5,7 +5,6 @@
 #   PEER=address     measure this machine's own tunnel to that iperf3 server; may be a list
 #   CHILDREN=names   the children to compare, where several lead to one address
 
-# shellcheck source=bench/lib.sh
 . "$(dirname "$0")/lib.sh"
 
 if [[ -n ${PEER:-}${CHILDREN:-} ]]; then
@@ -19,7 +18,5 @@ if [[ -n ${PEER:-}${CHILDREN:-} ]]; then
 fi
 
 start_end_to_end bench-ipsec
-"$TOP/scripts/host-tools.sh" compiler
-cc -O2 -Wall -Wextra -static -o "$scratch/time_traffic" "$TOP/bench/measure/time_traffic.c"
-measure strongswan bench/measure/ipsec.sh $((QUICK ? 3 : 7)) $((QUICK ? 10 : 30))
+measure ipsec $((QUICK ? 3 : 7)) $((QUICK ? 10 : 30)) -w strongswan -w python
 report ipsec

@@ -9,7 +9,6 @@
 #   KERNEL=running   use this machine's kernel and its installed modules; the default
 #                    is stock 6.12 if KVM works, and otherwise "uml"
 
-# shellcheck source=scripts/cache.sh
 . "$(dirname "${BASH_SOURCE[0]}")/../scripts/cache.sh"
 
 USER_BENCH=$WORK/bench/bench
@@ -60,14 +59,14 @@ start_end_to_end()
 	make_scratch
 }
 
-# measure PART SCRIPT ARGUMENT...: run a script of ours as root in the chosen kernel. PART is for
-# guest.sh's -w. The script gets the scratch folder as a last argument.
+# measure disk|ipsec ROUNDS TURNS GUEST-OPTION...: run that script as root in the chosen kernel.
 measure()
 {
 	if [[ $kernel == running ]]; then
-		"$TOP/$2" "${@:3}" "$scratch"
+		"$TOP/bench/measure/$1.sh" "$2" "$3" "$scratch"
 	else
-		"$TOP/scripts/guest.sh" -k "$kernel" -w "$1" -o "$scratch" -t 3600 "${@:2}" /out
+		"$TOP/scripts/guest.sh" -k "$kernel" -o "$scratch" -t 3600 "${@:4}" \
+			"bench/measure/$1.sh" "$2" "$3" /out
 	fi
 }
 

@@ -46,7 +46,7 @@ lint_sparse()
 lint_analyser()
 {
 	local dir=$WORK/analyser flags='-O2 -Wall -Wextra -Wno-unused-parameter -Werror -fanalyzer'
-	local folder file source
+	local folder source
 
 	scripts/host-tools.sh bench rescue study test
 	source=$(scripts/vm/get-charon.sh source bookworm)
@@ -56,16 +56,12 @@ lint_analyser()
 		logged "$dir.log" make -C "$folder" -j"$(nproc)" {O,OUTPUT}="$dir/$folder" \
 			CFLAGS="$flags" STRONGSWAN_SRC="$source"
 	done
-	for file in bench/measure/*.c; do
-		# shellcheck disable=SC2086
-		gcc $flags -S -o /dev/null "$file"
-	done
 }
 
 lint_shellcheck()
 {
 	files | xargs grep -d skip -lIE '^#!/.*\b(ba)?sh\b|^# shellcheck shell=' |
-		xargs shellcheck --external-sources --source-path=SCRIPTDIR
+		xargs shellcheck --external-sources --source-path=SCRIPTDIR:tests/lib:scripts/vm:packaging/runtime
 }
 
 lint_python()

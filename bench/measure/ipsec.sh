@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # Usage: ipsec.sh ROUNDS TURNS DIR
-# As root: measure ESP between two namespaces of this kernel. DIR has time_traffic.
+# As root: measure ESP between two namespaces of this kernel.
 #
 #	        left                           right
 #	client -> lan -> encrypt -> wan --- wan -> decrypt -> sink
@@ -10,12 +10,8 @@
 # One CPU does all of it, so a figure covers both ends. Contestant N has its own
 # child SA, between 10.1.N.0/24 and 10.2.N.0/24; all are up at the same time.
 
-# shellcheck source=bench/measure/lib.sh
 . "$(dirname "$0")/lib.sh"
-# shellcheck source=scripts/rig/ipsec.sh
 . "$TOP/scripts/rig/ipsec.sh"
-
-time_traffic=$3/time_traffic
 
 # Each line has a contestant's name, its proposal and, if the kernel is not to choose, its driver.
 # In a driver's name, CTR, SHA and GHASH are replaced by the kernel's best drivers for those.
@@ -120,7 +116,7 @@ bring_up_contestants()
 	done < <(sed 1d <<<"$CONTESTANTS")
 }
 
-# Print a line for time_traffic for each contestant and each kind of traffic.
+# Print a line for time_traffic.py for each contestant and each kind of traffic.
 list_cells()
 {
 	local traffic n host
@@ -144,6 +140,6 @@ start_charons
 bring_up_contestants
 for ((round = 1; round <= rounds; round++)); do
 	progress "Round $round of $rounds"
-	list_cells | on left "$time_traffic" "$turns" "/run/netns/${NETNS[right]}" |
+	list_cells | on left "$TOP/bench/measure/time_traffic.py" "$turns" "/run/netns/${NETNS[right]}" |
 		sed "s/^/$round,/" >>"$samples"
 done

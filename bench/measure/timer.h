@@ -51,29 +51,4 @@ static inline unsigned long long calibration_ticks(void)
 	return read_ticks() - start;
 }
 
-#ifndef __KERNEL__
-
-struct moment {
-	unsigned long long ticks;
-	double seconds;
-};
-
-static inline struct moment this_moment(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (struct moment){ read_ticks(), now.tv_sec + now.tv_nsec / 1e9 };
-}
-
-/* The longer ago @start is, the more exact the answer. */
-static inline double seconds_a_tick(struct moment start)
-{
-	struct moment end = this_moment();
-
-	return (end.seconds - start.seconds) / (end.ticks - start.ticks);
-}
-
-#endif /* !__KERNEL__ */
-
 #endif /* _RC6_BENCH_TIMER_H */

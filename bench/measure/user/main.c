@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Usage: bench [-c CLOCK-FILE] ROUNDS [NAME-PART]
+ * Usage: bench [-c CLOCK-FILE] ROUNDS [NAME-PATTERN]
  *        bench -d
  *
  * Times every contestant at every size and writes CSV. Each round takes one
@@ -11,6 +11,7 @@
  */
 
 #include <err.h>
+#include <fnmatch.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,12 +22,12 @@
 #include "roster.h"
 
 static unsigned int rounds;
-static const char *wanted = "";
+static const char *wanted = "*";
 static uint8_t *output;
 
 static bool is_timed(const struct cell *cell)
 {
-	return strstr(cell->who.name, wanted);
+	return !fnmatch(wanted, cell->who.name, FNM_EXTMATCH);
 }
 
 static unsigned long long sample(const struct cell *cell)
@@ -69,6 +70,14 @@ static void print_cell(struct cell *cell, double cycles_per_tick)
 	       cell->ticks[0] * scale, cell->ticks[rounds / 2] * scale);
 }
 
+static double seconds_now(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec + now.tv_nsec / 1e9;
+}
+
 static void write_clock(const char *path, double hertz)
 {
 	FILE *file = fopen(path, "w");
@@ -80,7 +89,8 @@ static void write_clock(const char *path, double hertz)
 int main(int argc, char **argv)
 {
 	unsigned long long calibration = ULLONG_MAX;
-	struct moment start = this_moment();
+	unsigned long long first_tick = read_ticks();
+	double start = seconds_now();
 	const char *clock_path = NULL;
 	unsigned int round, i;
 	int option;
@@ -94,7 +104,7 @@ int main(int argc, char **argv)
 	argc -= optind;
 	argv += optind;
 	if (option != -1 || argc < 1 || argc > 2 || atoi(argv[0]) < 1)
-		errx(2, "usage: bench [-c CLOCK-FILE] ROUNDS [NAME-PART], or bench -d");
+		errx(2, "usage: bench [-c CLOCK-FILE] ROUNDS [NAME-PATTERN], or bench -d");
 	rounds = atoi(argv[0]);
 	if (argc == 2)
 		wanted = argv[1];
@@ -125,7 +135,8 @@ int main(int argc, char **argv)
 	}
 
 	if (clock_path)
-		write_clock(clock_path, CALIBRATION_CYCLES / (calibration * seconds_a_tick(start)));
+		write_clock(clock_path, (read_ticks() - first_tick) / (seconds_now() - start) *
+					CALIBRATION_CYCLES / calibration);
 	puts("implementation,mode,direction,bytes,best_cpb,median_cpb");
 	for (i = 0; i < ncells; i++)
 		if (is_timed(&cells[i]))
