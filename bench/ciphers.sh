@@ -8,7 +8,6 @@
 #   KERNEL=running   time in this machine's kernel, which loads our modules into
 #                    it, and not in User-Mode Linux, which only x86 has
 
-# shellcheck source=bench/lib.sh
 . "$(dirname "$0")/lib.sh"
 
 if [[ $(uname -m) == x86_64 ]]; then kernel=uml; else kernel=none; fi
@@ -50,6 +49,18 @@ time_32_bit_build()
 	fi
 }
 
+# The libraries choose their code once, as they start, so each lesser CPU takes a run of its own.
+# Newer releases of OpenSSL use VAES even without AES-NI, so its first mask hides both. The second
+# also hides PCLMULQDQ, AVX and all that CPUID's leaf 7 lists.
+time_lesser_cpus()
+{
+	OPENSSL_ia32cap='~0x200000000000000:~0x20000000000' \
+		"$USER_BENCH" "$rounds" 'openssl-aes*' | sed '1d; s/,/-noaesni,/'
+	OPENSSL_ia32cap='~0x1200000200000000:0' \
+	LIBGCRYPT_WITHOUT=intel-aesni,intel-pclmul,intel-avx,intel-avx2,intel-bmi2,intel-vaes-vpclmul \
+		"$USER_BENCH" "$rounds" '*-@(aes*|chacha20)' | sed '1d; s/,/-ssse3,/'
+}
+
 time_in_running()
 {
 	logged "$scratch/build.log" make -C "$TOP" RC6_BENCH=m modules
@@ -63,6 +74,7 @@ make_scratch
 
 say "Timing in user space"
 "$USER_BENCH" -c "$scratch/clock" "$rounds" >"$scratch/csv"
+[[ $(uname -m) != x86_64 || $* == --brief ]] || time_lesser_cpus >>"$scratch/csv"
 [[ $kernel != uml ]] || time_32_bit_build >>"$scratch/csv"
 [[ $kernel == none ]] || "time_in_$kernel" >>"$scratch/csv"
 

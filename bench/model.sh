@@ -3,7 +3,6 @@
 #
 # "make bench-model": build the code for both architectures, for model.py to read.
 
-# shellcheck source=bench/lib.sh
 . "$(dirname "$0")/lib.sh"
 
 require_x86_host "make bench-model"

@@ -10,7 +10,6 @@
 # logs each. So the cells take turns, and a request's offset tells whose it was. All
 # of them lie on the same memory, which is a loop device because /dev/ram0 may be in use.
 
-# shellcheck source=bench/measure/lib.sh
 . "$(dirname "$0")/lib.sh"
 
 # Each line has a contestant's name, its key's size in bytes, and its cipher as dm-crypt spells

@@ -6,9 +6,7 @@
 
 set -eu -o pipefail
 TOP=$(dirname "${BASH_SOURCE[0]}")/../..
-# shellcheck source=scripts/rig/scratch.sh
 . "$TOP/scripts/rig/scratch.sh"
-# shellcheck source=tools/check/proc-crypto.sh
 . "$TOP/tools/check/proc-crypto.sh"
 
 # shellcheck disable=SC2034

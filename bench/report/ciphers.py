@@ -22,13 +22,6 @@ TABLES = (
 )
 
 
-def vector_backends(figures: Figures) -> list[str]:
-    """Our back ends whose cipher is in assembly, the fastest first."""
-    names = {cell.name for cell in figures if cell.name.startswith("rc6-") and cell.mode == "ctr"}
-    names.remove("rc6-generic")
-    return sorted(names, key=lambda name: figures[Cell(name, "ctr", "encrypt", 4096)])
-
-
 def print_by_size(
     figures: Figures, modes: tuple[str, ...], direction: str, in_kernel: bool
 ) -> None:
@@ -56,30 +49,6 @@ def print_32_bit_build(figures: Figures) -> None:
     print_table("A build for 32-bit x86: cycles per byte to encrypt", rows, text_columns=2)
 
 
-def print_overheads(figures: Figures) -> None:
-    def against(name: str, other: str) -> list[tuple[Cell, Cell]]:
-        return [(cell, cell._replace(name=other)) for cell in figures if cell.name == name]
-
-    templates = [p for p in against("kernel-rc6-generic", "kernel-template-rc6") if p[0].size >= 64]
-    comparisons = [
-        (f"portable over the template, in the kernel, {mode.upper()} from 64 B", pairs)
-        for mode in ("ecb", "cbc", "ctr", "xts", "gcm")
-        if (pairs := [pair for pair in templates if pair[0].mode == mode])
-    ]
-    for name in vector_backends(figures):
-        in_kernel = against(f"kernel-{name}", "kernel-rc6-generic")
-        comparisons.append((f"{name} over portable", against(name, "rc6-generic")))
-        comparisons.append((f"{name} over portable, in the kernel", in_kernel))
-    rows = [["extra cost per byte", "worst case", "found"]]
-    for what, pairs in comparisons:
-        costs = [(100 * (figures[a] / figures[b] - 1), a) for a, b in pairs if b in figures]
-        if costs:
-            percent, cell = max(costs)
-            where = f"{cell.mode} {cell.direction}, {cell.size} B"
-            rows.append([what, where, f"{percent:+.1f}%"])
-    print_table("Overheads", rows, text_columns=2)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("csv", type=Path)
@@ -104,7 +73,6 @@ def main() -> None:
         print("\nUser-Mode Linux flatters SIMD: it saves no FPU state and has no retpolines.")
     if narrow:
         print_32_bit_build(narrow)
-    print_overheads(figures)
     print_cpu_row(figures, args.clock, args.driver, args.release)
 
 

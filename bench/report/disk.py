@@ -61,9 +61,7 @@ def main() -> None:
     samples.write_for_gnuplot(args.plot_data, [HEADING, *bars])
     samples.print_set_up(args.kernel, drivers)
     print_speeds(results, list(drivers))
-    # A larger sector is less work for each byte.
-    small = [key for key in results if key.size < SECTOR_BYTES]
-    samples.print_doubts(results, ((key, key._replace(size=SECTOR_BYTES)) for key in small))
+    samples.print_doubts(results)
 
 
 if __name__ == "__main__":

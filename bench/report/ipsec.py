@@ -2,7 +2,6 @@
 # SPDX-License-Identifier: GPL-2.0
 """Turn the samples of measure/ipsec.sh into tables, CSV and the data for a plot."""
 
-from itertools import combinations
 from pathlib import Path
 from statistics import median
 
@@ -69,10 +68,7 @@ def main() -> None:
     write_plot_data(results, sizes, args.plot_data)
     samples.print_set_up(args.kernel, samples.drivers_of(results, names))
     print_by_size(results, names, loads)
-    pairs = [(name, small, large) for name in names for small, large in combinations(sizes, 2)]
-    samples.print_doubts(
-        results, ((Key(n, large, 1), Key(n, small, 1)) for n, small, large in pairs)
-    )
+    samples.print_doubts(results)
 
 
 if __name__ == "__main__":

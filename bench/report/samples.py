@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from table import cpu_name, print_table
 
-# How far a cell may be ahead of one that does less work, before we call the run noisy.
+# How far a cell may be ahead of the null cipher, before we call the run noisy.
 TOLERANCE = 1.10
 KERNELS = {
     "uml": "User-Mode Linux, where only RC6 has vector code, and no FPU state is saved",
@@ -122,11 +122,8 @@ def over_null(results: Results, key: Key) -> float:
     return results[key].best / results[key._replace(contestant="null")].best
 
 
-def print_doubts(results: Results, easier: Iterable[tuple[Key, Key]] = ()) -> None:
-    """Own up if a cell beat the null cipher, or the second key of one of the pairs."""
-    pairs = [*((key, key._replace(contestant="null")) for key in results), *easier]
-    for key, other in pairs:
-        ratio = results[key].best / results[other].best
-        if ratio > TOLERANCE:
-            ahead, behind = (" ".join(map(str, cell)) for cell in (key, other))
-            print(f"\nToo noisy to trust: '{ahead}' beat '{behind}' by {ratio - 1:.0%}.")
+def print_doubts(results: Results) -> None:
+    for key in results:
+        if (ratio := over_null(results, key)) > TOLERANCE:
+            cell = " ".join(map(str, key))
+            print(f"\nToo noisy to trust: '{cell}' beat the null cipher by {ratio - 1:.0%}.")

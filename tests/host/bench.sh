@@ -55,7 +55,7 @@ bad_settings()
 in_the_kernel()
 {
 	make bench CSV="$SCRATCH/csv" PLOT="$SCRATCH/svg" | tee "$SCRATCH/report"
-	assert_prints "modes beside their templates" 5 grep -c '^| portable over the template' "$SCRATCH/report"
+	assert_prints "tables with the templates" 7 grep -c '^| kernel-template-rc6 ' "$SCRATCH/report"
 	grep -E '^\| i386-libtomcrypt-rc6 +\| gcm +(\| +[0-9.]+ ){3}\|$' "$SCRATCH/report"
 	has_rows "$SCRATCH/csv" i386-rc6-generic,{ctr,gcm,ctr-sha256},encrypt,1424 \
 		kernel-{template-rc6,rc6-generic},{ecb,ctr,xts,cbc},decrypt,512 \

@@ -32,103 +32,76 @@ static const unsigned int sizes[] = {
 	16, 64, 128, 144, 256, 512, BENCH_TUNNEL_BYTES, 1424, 4096, MAX_BYTES,
 };
 
-#define DRIVER(mode, prefix, suffix, backend)	\
-	{ "kernel-rc6-" #suffix, mode, prefix "-rc6-" #suffix, backend }
-
-/* The first for each mode gives the answers that the others must match. */
-static const struct entry {
-	const char *name;
-	enum mode mode;
-	const char *driver;
-	enum rc6_backend backend;
-} entries[] = {
-	{ "kernel-template-rc6", MODE_ECB, "ecb(rc6-generic)" },
-	DRIVER(MODE_ECB, "ecb", generic, RC6_GENERIC),
-	{ "kernel-template-rc6", MODE_CBC, "cbc(rc6-generic)" },
-	DRIVER(MODE_CBC, "cbc", generic, RC6_GENERIC), DRIVER(MODE_CBC, "cbc", avx2, RC6_AVX2),
-	DRIVER(MODE_CBC, "cbc", avx512vl, RC6_AVX512VL),
-	DRIVER(MODE_CBC, "cbc", avx512, RC6_AVX512), DRIVER(MODE_CBC, "cbc", neon, RC6_NEON),
-	{ "kernel-template-rc6", MODE_CTR, "ctr(rc6-generic)" },
-	DRIVER(MODE_CTR, "ctr", generic, RC6_GENERIC), DRIVER(MODE_CTR, "ctr", avx2, RC6_AVX2),
-	DRIVER(MODE_CTR, "ctr", avx512vl, RC6_AVX512VL),
-	DRIVER(MODE_CTR, "ctr", avx512, RC6_AVX512), DRIVER(MODE_CTR, "ctr", neon, RC6_NEON),
-	{ "kernel-template-rc6", MODE_XTS, "xts(ecb(rc6-generic))" },
-	DRIVER(MODE_XTS, "xts", generic, RC6_GENERIC), DRIVER(MODE_XTS, "xts", avx2, RC6_AVX2),
-	DRIVER(MODE_XTS, "xts", avx512vl, RC6_AVX512VL),
-	DRIVER(MODE_XTS, "xts", avx512, RC6_AVX512), DRIVER(MODE_XTS, "xts", neon, RC6_NEON),
-	{ "kernel-template-rc6", MODE_GCM, "gcm_base(ctr(rc6-generic)," RC6_PORTABLE_GHASH ")" },
-	DRIVER(MODE_GCM, "gcm", generic, RC6_GENERIC), DRIVER(MODE_GCM, "gcm", avx2, RC6_AVX2),
-	DRIVER(MODE_GCM, "gcm", avx512vl, RC6_AVX512VL),
-	DRIVER(MODE_GCM, "gcm", avx512, RC6_AVX512), DRIVER(MODE_GCM, "gcm", neon, RC6_NEON),
-	DRIVER(MODE_GCM, "gcm", clmul, RC6_CLMUL),
+/* These give the answers that our drivers must match. */
+static const char * const templates[] = {
+	[MODE_ECB] = "ecb(rc6-generic)",
+	[MODE_CBC] = "cbc(rc6-generic)",
+	[MODE_CTR] = "ctr(rc6-generic)",
+	[MODE_XTS] = "xts(ecb(rc6-generic))",
+	[MODE_GCM] = "gcm_base(ctr(rc6-generic)," RC6_PORTABLE_GHASH ")",
 };
 
-struct contest {
+static struct contest {
+	char driver[CRYPTO_MAX_ALG_NAME];
+	const char *name;
+	enum mode mode;
 	struct skcipher_request *skcipher;
 	struct aead_request *aead;
 	u64 ticks[ARRAY_SIZE(sizes)][2][ROUNDS];	/* by size and direction */
-};
+} contests[ARRAY_SIZE(templates) * (1 + RC6_BACKEND_COUNT)], *contests_end = contests;
 
-static struct contest contests[ARRAY_SIZE(entries)];
 static u64 calibration = U64_MAX;
 static struct dentry *results_file;
 
 static u8 key[2 * BENCH_KEY_SIZE], first_iv[RC6_BLOCK_SIZE];
 static u8 *plaintext, *ciphertext, *output;
 
-static bool takes_size(const struct entry *entry, unsigned int len)
+static bool takes_size(const struct contest *contest, unsigned int len)
 {
-	return len != BENCH_TUNNEL_BYTES || has_tag(entry->mode);
+	return len != BENCH_TUNNEL_BYTES || contest->aead;
 }
 
-static int run_api(struct contest *contest, struct scatterlist *dst, struct scatterlist *src,
-		   unsigned int len, bool decrypt)
-{
-	u8 iv[RC6_BLOCK_SIZE];
-
-	memcpy(iv, first_iv, sizeof(iv));
-	if (contest->aead) {
-		aead_request_set_crypt(contest->aead, src, dst,
-				       len + (decrypt ? BENCH_TAG_SIZE : 0), iv);
-		return decrypt ? crypto_aead_decrypt(contest->aead) :
-				 crypto_aead_encrypt(contest->aead);
-	}
-	skcipher_request_set_crypt(contest->skcipher, src, dst, len, iv);
-	return decrypt ? crypto_skcipher_decrypt(contest->skcipher) :
-			 crypto_skcipher_encrypt(contest->skcipher);
-}
-
-static int run(unsigned int index, u8 *dst, u8 *src, unsigned int len, bool decrypt,
+static int run(struct contest *contest, u8 *dst, u8 *src, unsigned int len, bool decrypt,
 	       unsigned int repeats, u64 *ticks)
 {
-	struct scatterlist src_list, dst_list;
+	struct skcipher_request *skcipher = contest->skcipher;
+	struct aead_request *aead = contest->aead;
+	struct scatterlist from, to;
+	u8 iv[RC6_BLOCK_SIZE];
 	int err = 0;
 
-	sg_init_one(&src_list, src, BUFFER_SIZE);
-	sg_init_one(&dst_list, dst, BUFFER_SIZE);
+	sg_init_one(&from, src, BUFFER_SIZE);
+	sg_init_one(&to, dst, BUFFER_SIZE);
 
 	*ticks = read_ticks();
-	while (repeats-- && !err)
-		err = run_api(&contests[index], &dst_list, &src_list, len, decrypt);
+	while (repeats-- && !err) {
+		memcpy(iv, first_iv, sizeof(iv));
+		if (aead) {
+			aead_request_set_crypt(aead, &from, &to, len + decrypt * BENCH_TAG_SIZE, iv);
+			err = decrypt ? crypto_aead_decrypt(aead) : crypto_aead_encrypt(aead);
+		} else {
+			skcipher_request_set_crypt(skcipher, &from, &to, len, iv);
+			err = decrypt ? crypto_skcipher_decrypt(skcipher) :
+					crypto_skcipher_encrypt(skcipher);
+		}
+	}
 	*ticks = read_ticks() - *ticks;
 	return err;
 }
 
-static int sample(unsigned int index, unsigned int len, bool decrypt, u64 *ticks)
+static int sample(struct contest *contest, unsigned int len, bool decrypt, u64 *ticks)
 {
-	bool tagged = has_tag(entries[index].mode);
-	unsigned int start = tagged ? BENCH_AAD_SIZE : 0;
-	unsigned int checked = len + (tagged && !decrypt ? BENCH_TAG_SIZE : 0);
+	unsigned int start = contest->aead ? BENCH_AAD_SIZE : 0;
+	unsigned int checked = len + (contest->aead && !decrypt ? BENCH_TAG_SIZE : 0);
 	u8 *input = decrypt ? ciphertext : plaintext;
 	u8 *expected = decrypt ? plaintext : ciphertext;
 	int err;
 
-	err = run(index, output, input, len, decrypt, 1, ticks);
+	err = run(contest, output, input, len, decrypt, 1, ticks);
 	memset(output + start, 0, checked);
-	err = err ?: run(index, output, input, len, decrypt, sample_repeats(len), ticks);
+	err = err ?: run(contest, output, input, len, decrypt, sample_repeats(len), ticks);
 	if (err || memcmp(output + start, expected + start, checked)) {
-		pr_err("%s gave a wrong result for %u bytes in %s\n", entries[index].name, len,
-		       mode_name(entries[index].mode));
+		pr_err("%s gave a wrong result for %u bytes\n", contest->driver, len);
 		return err ?: -EILSEQ;
 	}
 	return 0;
@@ -141,79 +114,75 @@ static int compare_ticks(const void *a, const void *b)
 	return (*x > *y) - (*x < *y);
 }
 
-/* One sample of every entry, at one size and in both directions. */
+/* One sample of every contestant, at one size and in both directions. */
 static int time_size(unsigned int size, unsigned int round)
 {
-	unsigned int len = sizes[size], i;
-	u64 unused;
+	u64 ticks = calibration_ticks();
+	unsigned int len = sizes[size];
+	struct contest *contest;
 	int err = 0;
 
-	for (i = 0; i < ARRAY_SIZE(entries) && !err; i++) {
-		if (!takes_size(&entries[i], len))
+	calibration = min(calibration, ticks);
+	for (contest = contests; contest < contests_end && !err; contest++) {
+		if (!takes_size(contest, len))
 			continue;
-		if (!i || entries[i].mode != entries[i - 1].mode) {
+		if (!strcmp(contest->driver, templates[contest->mode])) {
 			memcpy(ciphertext, plaintext, BENCH_AAD_SIZE);
-			err = run(i, ciphertext, plaintext, len, false, 1, &unused);
+			err = run(contest, ciphertext, plaintext, len, false, 1, &ticks);
 		}
-		if (!err && rc6_backend_usable(entries[i].backend))
-			err = sample(i, len, false, &contests[i].ticks[size][0][round]) ?:
-			      sample(i, len, true, &contests[i].ticks[size][1][round]);
+		err = err ?: sample(contest, len, false, &contest->ticks[size][0][round]) ?:
+		      sample(contest, len, true, &contest->ticks[size][1][round]);
 		cond_resched();
 	}
 	return err;
 }
 
-static int time_everything(void)
+static int prepare_aead(struct contest *contest)
 {
-	unsigned int round, size;
-	int err = 0;
-
-	for (round = 0; round < ROUNDS; round++) {
-		for (size = 0; size < ARRAY_SIZE(sizes) && !err; size++) {
-			u64 ticks = calibration_ticks();
-
-			calibration = min(calibration, ticks);
-			err = time_size(size, round);
-		}
-	}
-	return err;
-}
-
-static int prepare_aead(struct contest *contest, const struct entry *entry)
-{
-	struct crypto_aead *tfm = crypto_alloc_aead(entry->driver, 0, CRYPTO_ALG_ASYNC);
+	struct crypto_aead *tfm = crypto_alloc_aead(contest->driver, 0, CRYPTO_ALG_ASYNC);
 
 	if (IS_ERR(tfm))
 		return PTR_ERR(tfm);
-	contest->aead = aead_request_alloc(tfm, GFP_KERNEL);
-	if (!contest->aead) {
-		crypto_free_aead(tfm);
-		return -ENOMEM;
-	}
+	contest->aead = aead_request_alloc(tfm, GFP_KERNEL | __GFP_NOFAIL);
 	aead_request_set_callback(contest->aead, 0, NULL, NULL);
 	aead_request_set_ad(contest->aead, BENCH_AAD_SIZE);
 	return crypto_aead_setkey(tfm, key, BENCH_KEY_SIZE);
 }
 
-static int prepare_skcipher(struct contest *contest, const struct entry *entry)
+static int prepare_skcipher(struct contest *contest)
 {
-	struct crypto_skcipher *tfm = crypto_alloc_skcipher(entry->driver, 0, CRYPTO_ALG_ASYNC);
+	struct crypto_skcipher *tfm = crypto_alloc_skcipher(contest->driver, 0, CRYPTO_ALG_ASYNC);
 
 	if (IS_ERR(tfm))
 		return PTR_ERR(tfm);
-	contest->skcipher = skcipher_request_alloc(tfm, GFP_KERNEL);
-	if (!contest->skcipher) {
-		crypto_free_skcipher(tfm);
-		return -ENOMEM;
-	}
+	contest->skcipher = skcipher_request_alloc(tfm, GFP_KERNEL | __GFP_NOFAIL);
 	skcipher_request_set_callback(contest->skcipher, 0, NULL, NULL);
-	return crypto_skcipher_setkey(tfm, key, BENCH_KEY_SIZE * (entry->mode == MODE_XTS ? 2 : 1));
+	return crypto_skcipher_setkey(tfm, key, BENCH_KEY_SIZE * (contest->mode == MODE_XTS ? 2 : 1));
+}
+
+/* Enter that back end's driver, or without one the template. */
+static int enter(enum mode mode, const struct rc6_backend_info *backend)
+{
+	struct contest *contest = contests_end++;
+	int err;
+
+	contest->mode = mode;
+	if (backend)
+		sprintf(contest->driver, "%s-rc6-%s", mode_name(mode), backend->suffix);
+	else
+		strscpy(contest->driver, templates[mode], sizeof(contest->driver));
+	contest->name = backend ? strstr(contest->driver, "rc6") : "template-rc6";
+	err = has_tag(mode) ? prepare_aead(contest) : prepare_skcipher(contest);
+	if (err)
+		pr_err("cannot set up %s: %pe\n", contest->driver, ERR_PTR(err));
+	return err;
 }
 
 static int prepare(void)
 {
-	unsigned int i;
-	int err;
+	enum rc6_backend backend;
+	enum mode mode;
+	int err = 0;
 
 	plaintext = kmalloc(BUFFER_SIZE, GFP_KERNEL);
 	ciphertext = kmalloc(BUFFER_SIZE, GFP_KERNEL);
@@ -225,24 +194,20 @@ static int prepare(void)
 	get_random_bytes(key, sizeof(key));
 	get_random_bytes(first_iv, sizeof(first_iv));
 
-	for (i = 0; i < ARRAY_SIZE(entries); i++) {
-		if (!rc6_backend_usable(entries[i].backend))
-			continue;
-		err = has_tag(entries[i].mode) ? prepare_aead(&contests[i], &entries[i]) :
-						 prepare_skcipher(&contests[i], &entries[i]);
-		if (err) {
-			pr_err("cannot set up %s: %pe\n", entries[i].driver, ERR_PTR(err));
-			return err;
-		}
+	for (mode = MODE_ECB; mode <= MODE_GCM && !err; mode++) {
+		err = enter(mode, NULL);
+		rc6_for_each_usable_backend(backend)
+			if (mode == MODE_GCM || !rc6_backend_info(backend)->gcm_only)
+				err = err ?: enter(mode, rc6_backend_info(backend));
 	}
-	return 0;
+	return err;
 }
 
 static void release(void)
 {
 	struct contest *contest;
 
-	for (contest = contests; contest < contests + ARRAY_SIZE(contests); contest++) {
+	for (contest = contests; contest < contests_end; contest++) {
 		if (contest->aead)
 			crypto_free_aead(crypto_aead_reqtfm(contest->aead));
 		if (contest->skcipher)
@@ -255,43 +220,46 @@ static void release(void)
 	kfree(output);
 }
 
-static void show_cycles_per_byte(struct seq_file *file, u64 ticks, unsigned int len)
+static void show_row(struct seq_file *file, struct contest *contest, unsigned int size, bool decrypt)
 {
-	u32 scaled = div64_u64(ticks * CALIBRATION_CYCLES * 10000,
-			       calibration * len * sample_repeats(len));
+	u64 *ticks = contest->ticks[size][decrypt];
+	unsigned int len = sizes[size], rank;
 
-	seq_printf(file, ",%u.%04u", scaled / 10000, scaled % 10000);
+	sort(ticks, ROUNDS, sizeof(*ticks), compare_ticks, NULL);
+	seq_printf(file, "kernel-%s,%s,%s,%u", contest->name, mode_name(contest->mode),
+		   decrypt ? "decrypt" : "encrypt", len);
+	/* These are the best sample and the median, in cycles per byte. */
+	for (rank = 0; rank < ROUNDS; rank += ROUNDS / 2) {
+		u32 scaled = div64_u64(ticks[rank] * CALIBRATION_CYCLES * 10000,
+				       calibration * len * sample_repeats(len));
+
+		seq_printf(file, ",%u.%04u", scaled / 10000, scaled % 10000);
+	}
+	seq_putc(file, '\n');
 }
 
 static int results_show(struct seq_file *file, void *unused)
 {
-	unsigned int i, decrypt, size;
+	unsigned int decrypt, size;
+	struct contest *contest;
 
-	for (i = 0; i < ARRAY_SIZE(entries); i++) {
-		for (decrypt = 0; decrypt < 2 && rc6_backend_usable(entries[i].backend); decrypt++) {
-			for (size = 0; size < ARRAY_SIZE(sizes); size++) {
-				u64 *ticks = contests[i].ticks[size][decrypt];
-
-				if (!takes_size(&entries[i], sizes[size]))
-					continue;
-				sort(ticks, ROUNDS, sizeof(*ticks), compare_ticks, NULL);
-				seq_printf(file, "%s,%s,%s,%u", entries[i].name,
-					   mode_name(entries[i].mode),
-					   decrypt ? "decrypt" : "encrypt", sizes[size]);
-				show_cycles_per_byte(file, ticks[0], sizes[size]);
-				show_cycles_per_byte(file, ticks[ROUNDS / 2], sizes[size]);
-				seq_putc(file, '\n');
-			}
-		}
-	}
+	for (contest = contests; contest < contests_end; contest++)
+		for (decrypt = 0; decrypt < 2; decrypt++)
+			for (size = 0; size < ARRAY_SIZE(sizes); size++)
+				if (takes_size(contest, sizes[size]))
+					show_row(file, contest, size, decrypt);
 	return 0;
 }
 DEFINE_SHOW_ATTRIBUTE(results);
 
 static int __init rc6_bench_init(void)
 {
-	int err = prepare() ?: time_everything();
+	unsigned int round, size;
+	int err = prepare();
 
+	for (round = 0; round < ROUNDS; round++)
+		for (size = 0; size < ARRAY_SIZE(sizes) && !err; size++)
+			err = time_size(size, round);
 	release();
 	if (err)
 		return err;

@@ -11,7 +11,7 @@ $(O)/bench:
 include ../../../user/core.mk
 
 $(O)/bench: $(BASIC) $(addprefix $(O)/,cryptopp.o openssl.o libgcrypt.o) $(RC6_LIB)
-	$(CXX) $(LDFLAGS) -o $@ $^ -lcrypto++ -ltomcrypt -ldl
+	$(CXX) $(LDFLAGS) -o $@ $^ -lcrypto++ -ltomcrypt -lcrypto -lgcrypt
 
 # For a cross compiler, with a folder O of its own. LDLIBS names its libtomcrypt.
 $(O)/small-bench: RC6_CPPFLAGS += -DONLY_LIBTOMCRYPT

@@ -3,7 +3,7 @@
 
 #include <tomcrypt.h>
 
-#include "message.h"
+#include "rc6_modes.h"
 #include "roster.h"
 
 #define NAME "libtomcrypt-rc6"
@@ -61,9 +61,9 @@ static bool run_gcm(void *decrypt, uint8_t *dst, const uint8_t *src, size_t len)
 static bool run_ctr_hmac(void *key, uint8_t *dst, const uint8_t *src, size_t len)
 {
 	hash_state inner = hmac_start, outer = hmac_start;
-	uint8_t digest[32];
+	uint8_t digest[32], iv[sizeof(bench_iv)];
 
-	mode_message(rc6_crypt_ctr, key, NULL, dst, src, len, bench_iv, RC6_GENERIC);
+	rc6_crypt_ctr(key, dst, src, len, memcpy(iv, bench_iv, sizeof(iv)), RC6_GENERIC);
 	if (sha256_process(&inner, bench_aad, BENCH_AAD_SIZE) || sha256_process(&inner, dst, len) ||
 	    sha256_done(&inner, digest) || sha256_process(&outer, digest, sizeof(digest)) ||
 	    sha256_done(&outer, digest))

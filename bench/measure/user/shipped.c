@@ -3,13 +3,13 @@
 
 #include <stdio.h>
 
-#include "message.h"
+#include "rc6_gcm.h"
+#include "rc6_modes.h"
 #include "roster.h"
 
 struct job {
 	rc6_mode_fn *mode;
-	const struct rc6_ctx *tweak_key;
-	bool decrypt;
+	bool is_xts, decrypt;
 	enum rc6_backend backend;
 };
 
@@ -19,18 +19,28 @@ static struct rc6_ctx tweak_key;
 static bool run_mode(void *context, u8 *dst, const u8 *src, size_t len)
 {
 	const struct job *job = context;
+	u8 iv[RC6_BLOCK_SIZE];
 
-	mode_message(job->mode, &key.cipher, job->tweak_key, dst, src, len, bench_iv,
-		     job->backend);
+	if (job->is_xts)
+		rc6_encrypt_block(&tweak_key, iv, bench_iv);
+	else
+		memcpy(iv, bench_iv, sizeof(iv));
+	job->mode(&key.cipher, dst, src, len, iv, job->backend);
 	return true;
 }
 
 static bool run_gcm(void *context, u8 *dst, const u8 *src, size_t len)
 {
 	const struct job *job = context;
+	struct rc6_gcm_impl impl = rc6_gcm_impl_for(job->backend);
+	struct rc6_gcm_state state;
+	u8 tag[RC6_GCM_TAG_SIZE];
 
-	return gcm_message(&key, dst, src, len, bench_iv, bench_aad, BENCH_AAD_SIZE,
-			   job->decrypt, job->backend);
+	rc6_gcm_start(&state, &key, bench_iv, BENCH_AAD_SIZE, len);
+	rc6_gcm_add_aad(&state, bench_aad, BENCH_AAD_SIZE, impl);
+	(job->decrypt ? rc6_gcm_decrypt : rc6_gcm_encrypt)(&state, dst, src, len, impl);
+	rc6_gcm_finish(&state, job->decrypt ? tag : dst + len, impl);
+	return !job->decrypt || !memcmp(tag, src + len, sizeof(tag));
 }
 
 static void enter_driver(const char *name, enum rc6_backend backend)
@@ -49,10 +59,7 @@ static void enter_driver(const char *name, enum rc6_backend backend)
 		for (decrypt = 0; decrypt < 2; decrypt++) {
 			struct job *job = allocate(sizeof(*job));
 
-			*job = (struct job){
-				modes[mode][decrypt], mode == MODE_XTS ? &tweak_key : NULL,
-				decrypt, backend,
-			};
+			*job = (struct job){ modes[mode][decrypt], mode == MODE_XTS, decrypt, backend };
 			enter(name, mode, decrypt, mode == MODE_GCM ? run_gcm : run_mode, job);
 		}
 	}
