@@ -3,7 +3,6 @@
 #
 # "make deb": build the packages from a copy of the checkout, into build/deb.
 
-# shellcheck source=packaging/build-lib.sh
 . "$(dirname "$0")/build-lib.sh"
 
 out=$TOP/build/deb

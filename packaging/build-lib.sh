@@ -3,7 +3,6 @@
 #
 # Shared by "make install", "make deb" and "make rpm". It is not installed.
 
-# shellcheck source=scripts/lib.sh
 . "$(dirname "${BASH_SOURCE[0]}")/../scripts/lib.sh"
 
 # The version is found once, so that every part of a build gets the same.

@@ -4,7 +4,6 @@
 # Usage: install.sh install|uninstall
 # With DESTDIR, only files are copied or removed and this machine is left alone.
 
-# shellcheck source=packaging/build-lib.sh
 . "$(dirname "$0")/build-lib.sh"
 . "$TOP/packaging/runtime/lib.sh"
 
@@ -50,7 +49,6 @@ Fedora and RHEL call them kernel-devel, and Arch linux-headers."
 # Print the package manager that has installed rc6-dkms, if any.
 package_manager()
 {
-	# shellcheck disable=SC2016
 	if [[ $(dpkg-query -Wf '${db:Status-Status}' rc6-dkms 2>&1) == installed ]]; then
 		echo apt
 	elif rpm --query rc6-dkms &>/dev/null; then

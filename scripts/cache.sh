@@ -28,12 +28,7 @@ lock()
 		die "$1 was not made by these scripts; move it, or set RC6_CACHE to a new folder"
 	mkdir -p "$(dirname "$1")"
 	exec {fd}>"$1.lock"
-	! flock -w 2 "$fd" || return 0
-	# tests/run.py watches this file. Between "(" and ")" we only wait, so it starts another
-	# job.
-	printf '(' >>"${RC6_WAITS:-/dev/null}"
 	flock "$fd"
-	printf ')' >>"${RC6_WAITS:-/dev/null}"
 }
 
 # mark_current DIR INPUT records what DIR was made from, and is_current DIR INPUT asks whether it

@@ -7,7 +7,6 @@
 # debian_mirror LABEL SUFFIX: the URL from which this machine gets that Debian archive.
 # apt knows labels only after an update, so on Debian itself we also look by the suite's
 # name. A derivative may use the same name for an archive of its own.
-# shellcheck disable=SC2016
 debian_mirror()
 {
 	local targets=(apt-get indextargets --format '$(REPO_URI)')

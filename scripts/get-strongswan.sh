@@ -14,7 +14,6 @@ host_suite()
 {
 	local installed
 
-	# shellcheck disable=SC2016
 	installed=$(dpkg-query -Wf '${db:Status-Status} ${source:Upstream-Version}' \
 		    libstrongswan 2>/dev/null) || true
 	case $installed in

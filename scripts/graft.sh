@@ -43,7 +43,6 @@ objects()
 	sources "\$(call rc6_objects,$2)" | xargs printf "$1 += %s\n"
 }
 
-# shellcheck disable=SC2016
 print_arch_paragraph()
 {
 	local option flags
@@ -59,7 +58,6 @@ print_arch_paragraph()
 }
 
 # "make series" leaves out each paragraph until the patch that adds its option.
-# shellcheck disable=SC2016
 print_makefile()
 {
 	local arch
@@ -92,10 +90,9 @@ copy "$TOP/tests/selftests" "$selftests/rc6" Makefile config settings .gitignore
 	{dm_crypt,dm_modes,every_length,luks,module,reencrypt,reload,stress,templates}.sh \
 	{strongswan,strongswan_safety,xfrm}.sh \
 	lib/{assert,charon,disks,drivers,esp,ipsec,ktap,proc-crypto,scratch}.sh \
-	lib/{cycle_module,decrypt_sectors,esp_decrypt,make_vectors,run_vectors}.c \
+	lib/{decrypt_sectors,esp_decrypt,make_vectors,run_vectors}.c \
 	lib/{seeded_bytes,watch_ymm,wire}.c lib/{hex,'oracle*',random,sha256,vector}.h
 
 add_line "$tree/crypto/Kconfig" '/^config CRYPTO_SEED$/i' 'source "crypto/rc6/Kconfig"'
-# shellcheck disable=SC2016
 add_line "$tree/crypto/Makefile" '$a' 'obj-$(CONFIG_CRYPTO_RC6) += rc6/'
 add_line "$selftests/Makefile" '/^TARGETS += rseq$/i' 'TARGETS += rc6'

@@ -40,7 +40,6 @@ if ! os_is 'debian|ubuntu'; then
 fi
 
 # A package that was renamed, as libelf1 was in Debian 13, provides its old name.
-# shellcheck disable=SC2016
 installed=$(dpkg-query -Wf '${db:Status-Status} ${Package} ${Provides}\n' |
 	    sed -n 's/^installed / /p' | tr ',\n' '  ')
 missing=()

@@ -9,7 +9,6 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 # "git archive" replaces this text with the commit's time and hash.
-# shellcheck disable=SC2016
 ARCHIVED='$Format:%ct %H$'
 
 # Naming the repository keeps git from finding one around this tree. It also lets root install

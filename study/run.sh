@@ -3,7 +3,6 @@
 #
 # "make study": build the study and run it with these arguments.
 
-# shellcheck source=scripts/cache.sh
 . "$(dirname "$0")/../scripts/cache.sh"
 
 dir=$WORK/libstudy

@@ -8,21 +8,13 @@ export LC_ALL=C
 PATH=$PATH:/usr/sbin:/sbin
 SHARE=$(realpath "$(dirname "${BASH_SOURCE[0]}")")
 
-# shellcheck source=packaging/runtime/boot-devices.sh
 . "$SHARE/boot-devices.sh"
-# shellcheck source=packaging/runtime/volumes.sh
 . "$SHARE/volumes.sh"
-# shellcheck source=packaging/runtime/needs.sh
 . "$SHARE/needs.sh"
-# shellcheck source=packaging/runtime/signatures.sh
 . "$SHARE/signatures.sh"
-# shellcheck source=packaging/runtime/boot-loaders.sh
 . "$SHARE/boot-loaders.sh"
-# shellcheck source=packaging/runtime/initramfs.sh
 . "$SHARE/initramfs.sh"
-# shellcheck source=packaging/runtime/obstacles.sh
 . "$SHARE/obstacles.sh"
-# shellcheck source=packaging/runtime/dkms-entries.sh
 . "$SHARE/dkms-entries.sh"
 
 have()

@@ -80,9 +80,6 @@ def copy_tree_files(tree: Path) -> None:
 
 def add_everything() -> None:
     run(TOP / "scripts/graft.sh", ".")
-    # These lines give the paths that the scripts have in this checkout.
-    scripts = Path("tools/testing/selftests/rc6").rglob("*.sh")
-    run("sed", "-i", "/^# shellcheck source=/d", *scripts)
     run("git", "apply", XFRM_PATCH)
     testmgr.add_rc6(Path("crypto"), run(TOP / "scripts/known-answers.py", "testmgr"))
     shutil.copy(HERE / "rc6.rst", "Documentation/crypto")

@@ -174,7 +174,6 @@ charon_start()
 	rm -f "$dir/log"
 	# Debian's AppArmor profiles confine charon to the usual paths and to pipes. So
 	# mount our files at those paths, in a namespace that leaves any real charon alone.
-	# shellcheck disable=SC2016
 	nsenter --net="/run/netns/${NETNS[$side]}" unshare --mount sh -ec '
 		mount -n --bind "$1/strongswan.conf" /etc/strongswan.conf
 		mount -n --bind "$1/swanctl" /etc/swanctl

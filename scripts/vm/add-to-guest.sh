@@ -134,24 +134,6 @@ add_constant_time()
 	install -D -t "$root/usr/local/bin" "$build/constant-time"
 }
 
-add_fio()
-{
-	with_packages fio
-}
-
-add_site()
-{
-	with_packages dbus-daemon nftables python3 strongswan-nm strongswan-pki systemd
-}
-
-add_tpm()
-{
-	local tools
-
-	mapfile -t tools < <(packages guest-tpm)
-	with_packages "${tools[@]}"
-}
-
 add_python()
 {
 	with_packages gnuplot-nox make python3
@@ -164,7 +146,11 @@ add_vectors()
 }
 
 [[ -d $root ]] || die "usage: add-to-guest.sh PART ROOT [SUITE [ARCH]]"
-declare -F "add_${part//-/_}" >/dev/null || die "no part '$part'; guest.sh lists them"
 "$TOP/scripts/host-tools.sh" guest
 lock "$build"
-"add_${part//-/_}"
+if declare -F "add_${part//-/_}" >/dev/null; then
+	"add_${part//-/_}"
+else
+	list=$(packages "guest-$part" 2>/dev/null) || die "no part '$part'; guest.sh lists them"
+	with_packages "${list//$'\n'/ }"
+fi

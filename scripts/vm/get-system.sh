@@ -13,7 +13,6 @@ packages=$(packages system "system-$suite")
 later='' merge_usr=()
 if [[ $suite == bullseye ]]; then
 	# Debian 11's installer links /bin and the like into /usr, but mmdebstrap does not.
-	# shellcheck disable=SC2016
 	merge_usr=(--setup-hook='for d in bin lib lib64 sbin; do mkdir -p "$1/usr/$d"; ln -s usr/$d "$1"; done')
 else
 	later=$(packages "system-$suite-later" | xargs)

@@ -9,7 +9,7 @@
 select_kernel "$1"
 # BTF is of no use here, and would need pahole.
 command=(make -C "$2" "${arch_options[@]}" CONFIG_DEBUG_INFO_BTF_MODULES=)
-# shellcheck disable=SC2016,SC2207
+# shellcheck disable=SC2207
 [[ -z $tree ]] ||
 	command+=($(make -s -C "$TOP" KDIR="$2" --eval 'toolchain: ; @echo $(TOOLCHAIN)' toolchain))
 command+=("${@:3}")

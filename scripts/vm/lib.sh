@@ -3,7 +3,6 @@
 #
 # Shared by the scripts that fetch, build and boot guests.
 
-# shellcheck source=scripts/cache.sh
 . "$(dirname "${BASH_SOURCE[0]}")/../cache.sh"
 . "$TOP/scripts/debian.sh"
 
@@ -113,7 +112,6 @@ register()
 {
 	local info=$1/var/lib/dpkg/info name
 
-	# shellcheck disable=SC2016
 	name=$(dpkg-deb --show --showformat '${binary:Package}' "$2")
 	echo 1 >"$info/format"
 	{ dpkg-deb --field "$2"; printf 'Status: install ok installed\n\n'; } >>"$info/../status"

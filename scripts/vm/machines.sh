@@ -51,7 +51,7 @@ prepare_uml()
 	boot=(env TMPDIR="$memory_folder" "$kernel/image" mem="${memory}M"
 	      ncpus="$cpus" seccomp=auto rootfstype=hostfs rootflags="$initramfs" rw
 	      init=/init uml_dir="$run" con=null "con0=null,fd:3" $append)
-	[[ -z ${RC6_WAITS:-} ]] || ((cpus > 1)) || pin_uml
+	[[ -z ${JOB_DIR:-} ]] || ((cpus > 1)) || pin_uml
 }
 
 pack_initramfs()

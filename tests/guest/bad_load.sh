@@ -4,8 +4,6 @@
 # In a guest: a load that fails leaves nothing behind. The faults are planted in
 # copies of rc6.ko, so the module needs no switches for testing.
 
-# shellcheck disable=SC2016 # $1 is Perl's.
-
 . "$(dirname "$0")/../lib/ktap.sh"
 . "$(dirname "$0")/../lib/drivers.sh"
 

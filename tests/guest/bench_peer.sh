@@ -80,12 +80,10 @@ compares_children()
 	leaves_tunnels assert_says 'site-b/aes: AES_GCM_16-256 by ' bench PEER=10.2.0.1 CHILDREN='net aes'
 	assert_equal heading "contestant,traffic,sas,median_pps,min_pps,max_pps,median_mbps,driver,$(
 		)best_pps,loss_percent,cpu_percent,transform" "$(head -n 1 "$IPSEC_DIR/csv")"
-	# shellcheck disable=SC2016
 	for size in 44 64 128 342 560 1024 1400 tcp; do
 		row site-b/net "$size" '$12 == "RC6_GCM_16-288" && $8 ~ /rc6-'"$(expected_backend)/"
 		row site-b/aes "$size" '$12 == "AES_GCM_16-256" && $8 ~ /aes/ && $7 > 0 && $7 < 4.5'
 	done
-	# shellcheck disable=SC2016
 	row site-b/net 1400 '($7 - $4 * 1400 * 8e-6) ^ 2 < 0.01 && $10 > 0 && $10 < 100 && $11 > 0'
 	grep -q 'site-b/aes, AES_GCM_16-256' "$IPSEC_DIR/svg"
 }

@@ -242,7 +242,6 @@ hook_is_as_loud_as_needed()
 
 # mkinitcpio_with CONFIGURATION KERNEL: Debian has no mkinitcpio, so this runs our
 # drop-in file and build hook as mkinitcpio would.
-# shellcheck disable=SC2016
 mkinitcpio_with()
 {
 	KERNELVERSION=$2 bash -c 'eval "$1"; . /etc/mkinitcpio.conf.d/zz-rc6.conf
@@ -250,7 +249,6 @@ mkinitcpio_with()
 		. "/usr/lib/initcpio/install/${HOOKS[2]}"; build; echo writes' - "$1"
 }
 
-# shellcheck disable=SC2016
 mkinitcpio_hooks()
 {
 	local post=(env KERNELVERSION="$(uname -r)" /usr/lib/initcpio/post/rc6 vmlinuz "$SCRATCH/image")
@@ -282,7 +280,6 @@ mkinitcpio_hooks()
 
 # Each fake image is a list of file names. Both generators seem to be installed. With FULL set,
 # the fake dracut deletes its output and fails, as the real one does on a full disk.
-# shellcheck disable=SC2016
 refresh_is_careful()
 {
 	local release image refresh

@@ -411,7 +411,6 @@ network()
 # send_udp HOST ADDRESS PORT FROM-PORT
 send_udp()
 {
-	# shellcheck disable=SC2016
 	on "$1" perl -MIO::Socket::IP -e '(IO::Socket::IP->new(Proto => "udp", PeerHost => $ARGV[0],
 		PeerPort => $ARGV[1], LocalPort => $ARGV[2]) // die $@)->send("") // die $!' "${@:2}"
 }
@@ -527,7 +526,6 @@ rekeying()
 
 af_alg()
 {
-	# shellcheck disable=SC2016
 	assert_prints "the ciphertext" "$(sed -n 's/^`\([0-9a-f]\{32\}\)`.*/\1/p' "$TOP/docs/architecture.md")" \
 		with_af_alg python3 -c "$(block AF_ALG architecture)"
 }

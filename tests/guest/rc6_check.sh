@@ -396,9 +396,17 @@ xfrm_without_ftrace()
 
 fips_mode()
 {
+	local open=(cryptsetup open --type plain -s 512 -d /dev/urandom "$SCRATCH/disk" fips)
+
 	assert_fails '^FAIL +fips +the kernel is in FIPS mode' rc6-check fips
 	assert_fails "could not insert 'rc6': Operation not permitted" modprobe rc6
 	assert_fails 'kernel: rc6: refusing to load: the kernel is in FIPS mode' rc6-check --try module
+	assert_no "drivers" rc6_drivers
+	truncate -s 64K "$SCRATCH/disk"
+	assert_fails 'reload ioctl .* No such file or directory' "${open[@]}" -c rc6-xts-plain64
+	"${open[@]}" -c aes-xts-plain64
+	echo data | dd of=/dev/mapper/fips conv=sync oflag=direct
+	assert_says '^data$' dd if=/dev/mapper/fips count=1 iflag=direct status=none
 }
 
 ktap_start "$@"
@@ -434,5 +442,5 @@ run_test "6.12, signature: lockdown" lockdown
 run_test "noxsave, driver: AVX2 is hidden" avx2_hidden
 run_test "x86-64-v2, driver: the virtual machine needs another CPU type" old_cpu_type
 run_test "module_blacklist, module: blacklisted at boot" blacklisted_at_boot
-run_test "fips=1, fips: on" fips_mode
+run_test "fips=1, fips: rc6 and its volumes are refused, and AES still works" fips_mode
 ktap_finish

@@ -74,7 +74,6 @@ two_lines()
 key_on_terminal()
 {
 	local key file status ending
-	# shellcheck disable=SC2016
 	local after='echo "exited $?"; stty -a; read -rt 0.1 left; echo "left over: <$left>"'
 
 	key=$(hex_lines)

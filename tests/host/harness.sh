@@ -3,8 +3,6 @@
 #
 # The harness fails where a test would otherwise pass without testing anything.
 
-# shellcheck disable=SC2016 # The sample scripts expand their own variables.
-
 cd "$(dirname "$0")/../.." || exit
 . tests/lib/ktap.sh
 

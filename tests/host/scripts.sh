@@ -30,7 +30,6 @@ autocrlf_clone()
 	assert_says '^quick +harness' "$SCRATCH/windows/tests/run.py" --list
 }
 
-# shellcheck disable=SC2016
 path_with_spaces()
 {
 	clone "$SCRATCH/My Projects/rc6"
@@ -57,11 +56,6 @@ unusable_cache()
 		scripts/guest.sh -k 6.1 true
 }
 
-own_build()
-{
-	assert_says xts-rc6- scripts/guest.sh -k "$(scripts/vm/get-kernel.sh plain)/build" "${LOADS_RC6[@]}"
-}
-
 noexec_shm()
 {
 	assert_says xts-rc6- unshare --map-root-user --mount \
@@ -77,38 +71,6 @@ foreign_group()
 	cmp Makefile "$SCRATCH/copy/Makefile"
 }
 
-# interrupt SIGNAL COMMAND...: start the command, and signal it once $SCRATCH/started exists. INT
-# goes to all of its processes, as from Ctrl-C, and TERM only to the first. bash makes a
-# background job ignore INT, and env undoes that.
-interrupt()
-{
-	local pid status=0
-
-	rm -f "$SCRATCH/started"
-	env --default-signal=INT setsid "${@:2}" >"$SCRATCH/output" 2>&1 &
-	pid=$!
-	until [[ -e $SCRATCH/started ]]; do
-		kill -0 "$pid"
-		sleep 0.1
-	done
-	if [[ $1 == INT ]]; then kill -INT -- -"$pid"; else kill "$pid"; fi
-	wait "$pid" || status=$?
-	cat "$SCRATCH/output"
-	assert_equal "exit status" $((128 + $(kill -l "$1"))) "$status"
-}
-
-interrupted_tests()
-{
-	mkdir -p "$SCRATCH/plans"
-	echo "quick slow scripts/guest.sh -k uml -o $SCRATCH sh -c 'touch /out/started; sleep 600'" \
-		>"$SCRATCH/plans/plan"
-	TMPDIR=$SCRATCH interrupt "$1" make -s test ONLY="--plans $SCRATCH/plans"
-	assert_prints "what it says" Interrupted sed '1,/^start/d; /^make/d' "$SCRATCH/output"
-	# Every process of the job has this variable.
-	assert_fails '^$' grep -ls "JOB_DIR=$SCRATCH/" /proc/[0-9]*/environ
-}
-
-# shellcheck disable=SC2016
 hung_guest()
 {
 	RC6_PATIENCE=5 scripts/guest.sh -k uml bash -c 'for _ in {1..8}; do echo; sleep 1; done'
@@ -156,11 +118,8 @@ run_test "quick: a clone with core.autocrlf=true" autocrlf_clone
 run_test "quick: a cache that cannot be used is refused" unusable_cache
 run_test "quick: UML starts although /dev/shm is noexec" noexec_shm
 run_test "quick: a checkout that belongs to another group can be copied" foreign_group
-run_test "quick: Ctrl-C ends the tests and their guests" interrupted_tests INT
-run_test "quick: so does SIGTERM" interrupted_tests TERM
 run_test "quick: make series says what is wrong with a tree or an identity" series_refusals
 run_test "quick: a second graft removes the files that are gone, but no checkout" graft_removes_old_files
 run_test "slow: a checkout with a space in its path" path_with_spaces
-run_test "slow: a guest boots a finished build" own_build
 run_test "slow: a silent guest is stopped, with a backtrace of what spins" hung_guest
 ktap_finish

@@ -129,14 +129,12 @@ rescue_entry()
 	cp "$ROOT/root/without-rc6" "$ROOT/boot/initramfs-0-rescue-1234.img"
 	printf '%s\n' 'linux /vmlinuz-0-rescue-1234' 'initrd /initramfs-0-rescue-1234.img' \
 		>"$ROOT/boot/loader/entries/rescue.conf"
-	# shellcheck disable=SC2016
 	printf '%s\n' "linux /vmlinuz-$kernel" "initrd /initrd.img-$kernel"' $tuned_initrd' \
 		>"$ROOT/boot/loader/entries/usual.conf"
 	echo "BOOT_IMAGE=/vmlinuz-$kernel" >"$SCRATCH/cmdline"
 	inside --ro-bind "$SCRATCH/cmdline" /proc/cmdline rc6-check initramfs >"$SCRATCH/said" || true
 	grep "^ok .* /boot/initrd.img-$kernel has rc6" "$SCRATCH/said"
 	grep '^note .* /boot/initramfs-0-rescue-1234.img, which is only for emergencies' "$SCRATCH/said"
-	# shellcheck disable=SC2016
 	assert_no "complaints" awk -v kernel="$kernel" '/^(FAIL|WARN)/ && index($0, kernel)' "$SCRATCH/said"
 	inside /usr/local/share/rc6/refresh-initramfs "$kernel"
 }

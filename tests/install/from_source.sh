@@ -13,7 +13,6 @@ on_arch()
 }
 
 # The files are renamed, because "command -v" still finds a program that cannot be run.
-# shellcheck disable=SC2016
 off_debian()
 {
 	local file

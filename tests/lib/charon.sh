@@ -3,7 +3,6 @@
 #
 # Tests of SAs that charon negotiates, for the stock and the patched daemon.
 
-# shellcheck source=tests/lib/esp.sh
 . "$(dirname "${BASH_SOURCE[0]}")/esp.sh"
 
 declare -gA SWANCTL_NAME=([cbc]=RC6_CBC [ctr]=RC6_CTR [gcm]=RC6_GCM_16)
@@ -28,7 +27,6 @@ assert_logged()
 # assert_not_logged SIDE TEXT
 assert_not_logged()
 {
-	# shellcheck disable=SC2016
 	assert_no "in the $1's log" awk -v text="$2" 'index($0, text)' "$IPSEC_DIR/$1/log"
 }
 

@@ -3,9 +3,7 @@
 #
 # One encrypted volume in a scratch file, for the tests of dm-crypt.
 
-# shellcheck source=tests/lib/ktap.sh
 . "$(dirname "${BASH_SOURCE[0]}")/ktap.sh"
-# shellcheck source=tests/lib/drivers.sh
 . "$(dirname "${BASH_SOURCE[0]}")/drivers.sh"
 
 VOLUME=rc6-selftest-$$

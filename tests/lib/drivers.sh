@@ -3,12 +3,11 @@
 #
 # Which of the kernel's crypto drivers exist, and which are in use.
 
-# shellcheck source=tools/check/proc-crypto.sh
 . "$(dirname "${BASH_SOURCE[0]}")/proc-crypto.sh"
 
 # These Perl substitutions break a back end's rounds in a binary, by making its rotation by 5 one
 # by 4.
-# shellcheck disable=SC2016,SC2034
+# shellcheck disable=SC2034
 declare -gA BREAK_ROUNDS=(
 	[avx512vl]='s/(\x62..[\x20-\x2f]\x72[\xc8-\xcf])\x05/$1\x04/gs'
 	[avx512]='s/(\x62..[\x40-\x4f]\x72[\xc8-\xcf])\x05/$1\x04/gs'

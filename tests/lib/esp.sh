@@ -3,11 +3,8 @@
 #
 # Checks on the SAs between the namespaces of ipsec.sh, whoever set them up.
 
-# shellcheck source=tests/lib/ktap.sh
 . "$(dirname "${BASH_SOURCE[0]}")/ktap.sh"
-# shellcheck source=tests/lib/drivers.sh
 . "$(dirname "${BASH_SOURCE[0]}")/drivers.sh"
-# shellcheck source=scripts/rig/ipsec.sh
 . "$(dirname "${BASH_SOURCE[0]}")/ipsec.sh"
 
 declare -gA XFRM_NAME=([cbc]='cbc(rc6)' [ctr]='rfc3686(ctr(rc6))' [gcm]='rfc4106(gcm(rc6))')
@@ -127,7 +124,6 @@ capture_pings()
 {
 	local output
 
-	# shellcheck disable=SC2016
 	output=$(capture sh -ec 'from=$1 to=$2; shift 2
 			for size; do ping -n -c 1 -W 20 -M dont -s "$size" -I "$from" "$to"; done' \
 		 sh "${SOURCE:-$(address left)}" "$(address right)" "$@") || fail "ping: $output"
@@ -183,7 +179,6 @@ check_fragments()
 # xfrm_errors SIDE [COUNTER]: the count of dropped incoming packets.
 xfrm_errors()
 {
-	# shellcheck disable=SC2016
 	on "$1" awk -v name="${2:-XfrmIn}" 'index($1, name) { sum += $2; found = 1 }
 		END { if (!found) exit 1; print sum }' /proc/net/xfrm_stat
 }

@@ -52,7 +52,6 @@ other_build()
 # without_sys COMMAND...: run it as in a chroot where nobody has mounted /sys.
 without_sys()
 {
-	# shellcheck disable=SC2016
 	unshare --mount sh -c 'mount -t tmpfs none /sys && exec "$@"' - "$@"
 }
 

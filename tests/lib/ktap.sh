@@ -15,9 +15,7 @@
 KSFT_FAIL=1
 KSFT_SKIP=4
 
-# shellcheck source=scripts/rig/scratch.sh
 . "$(dirname "${BASH_SOURCE[0]}")/scratch.sh"
-# shellcheck source=tests/lib/assert.sh
 . "$(dirname "${BASH_SOURCE[0]}")/assert.sh"
 
 # The selftests' makefile puts the helper programs beside the scripts.

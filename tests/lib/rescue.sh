@@ -5,7 +5,6 @@
 # is unloaded, and rc6-rescue must get that file back. The volumes are written once,
 # and each test gets them in a folder of its own, so any test can run alone.
 
-# shellcheck source=tests/lib/disks.sh
 . "$(dirname "${BASH_SOURCE[0]}")/disks.sh"
 
 SECRET='correct horse'

@@ -4,9 +4,7 @@
 # For the guests' tests of docs/ipsec.md and of rc6-check: the manual's commands, and what a real
 # site has around its gateway.
 
-# shellcheck source=tests/lib/charon.sh
 . "$(dirname "${BASH_SOURCE[0]}")/charon.sh"
-# shellcheck source=tests/lib/install.sh
 . "$(dirname "${BASH_SOURCE[0]}")/install.sh"
 
 # block TEXT [PAGE]: the page's first block of commands that has TEXT.

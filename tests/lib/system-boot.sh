@@ -3,7 +3,6 @@
 #
 # Booting the system of system.sh, with its root on the RC6 volume.
 
-# shellcheck source=tests/lib/system.sh
 . "$(dirname "${BASH_SOURCE[0]}")/system.sh"
 
 # shellcheck disable=SC2034

@@ -4,7 +4,6 @@
 # A throwaway Debian system, $ROOT, whose /dev/vda is an RC6 LUKS volume.
 # Packages are installed in a container, at native speed; only boots use QEMU.
 
-# shellcheck source=tests/lib/install.sh
 . "$(dirname "${BASH_SOURCE[0]}")/install.sh"
 
 DISK_UUID=726f6f74-0000-4000-8000-000000000006

@@ -14,7 +14,7 @@ from runner.results import Result
 from runner.workers import TOP, Job
 
 # The variables that change what a job tests.
-SETTINGS = re.compile(r"RC6_(?!WAITS|RELEASES).*|FUZZ_CASES|VECTORS|\w+_SRC")
+SETTINGS = re.compile(r"RC6_(?!RELEASES).*|FUZZ_CASES|VECTORS|\w+_SRC")
 
 
 def describe_files(details: str) -> bytes:

@@ -1,10 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Running jobs side by side, and ending them on a signal.
-
-A job that waits for a lock says so in the file $RC6_WAITS, and another starts meanwhile; see
-lock() in scripts/cache.sh. It goes on as soon as it has the lock. If it waited for a free worker
-then, it could hold up the very jobs that have the workers.
-"""
+"""Running jobs side by side, and ending them on a signal."""
 
 import os
 import signal
@@ -34,29 +29,22 @@ class Job:
 
 
 class Process:
-    def __init__(self, job: Job, logs: Path, notes: Path) -> None:
+    def __init__(self, job: Job, logs: Path) -> None:
         self.job, self.start = job, time.monotonic()
         self.log = logs / f"{job.name}.log"
-        self.releases, self.waits = notes / f"{job.name}.releases", notes / f"{job.name}.waits"
+        self.releases = logs / f"{job.name}.releases"
         self.releases.touch()
-        self.waits.touch()
         self.folder = tempfile.TemporaryDirectory(prefix="rc6-job-")
-        paths = {"JOB_DIR": self.folder.name, "RC6_WAITS": self.waits}
-        paths["RC6_RELEASES"] = self.releases
         with self.log.open("wb") as output:
             self.shell = subprocess.Popen(
                 ["bash", "-o", "pipefail", "-c", job.command],
                 cwd=TOP,
-                env=os.environ | {name: str(path) for name, path in paths.items()},
+                env=os.environ | {"JOB_DIR": self.folder.name, "RC6_RELEASES": str(self.releases)},
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=subprocess.STDOUT,
                 start_new_session=True,
             )
-
-    def is_waiting(self) -> bool:
-        marks = self.waits.read_text()
-        return marks.count("(") > marks.count(")")
 
     def collect(self) -> str:
         """Give the finished job its results, and return its output."""
@@ -64,6 +52,7 @@ class Process:
         self.job.results = parse(output, self.shell.returncode)
         lines = sorted(self.releases.read_text().splitlines())
         self.job.releases = dict(line.split(" ", 1) for line in lines)
+        self.releases.unlink()
         self.folder.cleanup()
         return output
 
@@ -87,12 +76,6 @@ def stop(running: list[Process]) -> None:
         process.folder.cleanup()
 
 
-def has_room(running: list[Process], workers: int) -> bool:
-    """All who wait for one lock go on together, so there is a limit to them too."""
-    busy = sum(not process.is_waiting() for process in running)
-    return busy < workers and len(running) < 2 * workers
-
-
 def run_jobs(
     waiting: list[Job],
     workers: int,
@@ -107,19 +90,18 @@ def run_jobs(
         if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, lambda received, _: caught.append(received))
 
-    with tempfile.TemporaryDirectory(prefix="rc6-workers-") as folder:
-        try:
-            while (waiting or running) and not caught:
-                for process in [p for p in running if p.shell.poll() is not None]:
-                    running.remove(process)
-                    finished(process.job, time.monotonic() - process.start, process.collect())
-                if waiting and has_room(running, workers):
-                    started(waiting[0])
-                    running.append(Process(waiting.pop(0), logs, Path(folder)))
-                else:
-                    time.sleep(0.05)
-        finally:
-            stop(running)
+    try:
+        while (waiting or running) and not caught:
+            for process in [p for p in running if p.shell.poll() is not None]:
+                running.remove(process)
+                finished(process.job, time.monotonic() - process.start, process.collect())
+            if waiting and len(running) < workers:
+                started(waiting[0])
+                running.append(Process(waiting.pop(0), logs))
+            else:
+                time.sleep(0.05)
+    finally:
+        stop(running)
     if caught:
         print("Interrupted", file=sys.stderr)
         sys.exit(128 + caught[0])

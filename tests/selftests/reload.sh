@@ -5,25 +5,12 @@
 
 . "$(dirname "$0")/lib/disks.sh"
 
-CYCLES=${CYCLES:-200}
-
-uncompressed()
-{
-	case $1 in
-	*.gz)	gzip -dc "$1" ;;
-	*.xz)	xz -dc "$1" ;;
-	*.zst)	zstd -dc "$1" ;;
-	*)	cat "$1" ;;
-	esac
-}
-
 # The volume makes an instance of a template over our cipher, which unloading must take away too.
 reloads()
 {
-	local key
+	local key cycle
 
 	unload_rc6
-	uncompressed "$(modinfo -n rc6)" >"$SCRATCH/rc6.ko"
 	key=$(random_hex 32)
 	new_image
 	attach_image
@@ -32,7 +19,11 @@ reloads()
 	close_volume
 	rmmod rc6
 
-	cycle_module "$SCRATCH/rc6.ko" rc6 "$CYCLES"
+	for ((cycle = 0; cycle < ${CYCLES:-200}; cycle++)); do
+		modprobe --first-time rc6
+		# testmgr holds a new driver for a moment.
+		rmmod rc6 || timeout 10 sh -c 'until rmmod rc6; do sleep 0.01; done'
+	done
 	assert_no "drivers left" rc6_drivers
 	map_volume rc6-cbc-essiv:sha256 "$key" 0
 	assert_reads_data

@@ -25,7 +25,6 @@ secure_network()
 }
 
 # Ping stops with packets in flight, so its count of losses says nothing.
-# shellcheck disable=SC2016
 assert_traffic_was_intact()
 {
 	local side

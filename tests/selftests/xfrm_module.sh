@@ -24,7 +24,7 @@ try_sas()
 	local words
 
 	for words; do
-		# shellcheck disable=SC2016,SC2086
+		# shellcheck disable=SC2086
 		unshare --net sh -c 'ip xfrm state add "$@" && ip xfrm state | grep -E "enc|aead"' \
 			sh src 192.0.2.1 dst 192.0.2.2 proto esp spi 256 $words 2>&1 || true
 	done

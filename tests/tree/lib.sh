@@ -3,7 +3,6 @@
 #
 # For the jobs that put RC6 into a kernel's source. Trees and builds stay in the cache.
 
-# shellcheck source=scripts/vm/lib.sh
 . "$(dirname "${BASH_SOURCE[0]}")/../../scripts/vm/lib.sh"
 
 # enter_tree KERNEL: set $dir, go to the kernel's source in it, and lock that until this script

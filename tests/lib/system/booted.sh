@@ -7,8 +7,7 @@ mkdir -p /out
 mount -t 9p -o trans=virtio out /out
 exec >/out/report 2>&1
 
-# shellcheck source=tests/lib/drivers.sh
-. /srv/rc6/tests/lib/drivers.sh
+. "$(dirname "$0")/../drivers.sh"
 
 echo "kernel: $(uname -r)"
 echo "root: $(dmsetup table "$(findmnt -no SOURCE /)" | cut -d' ' -f4)"

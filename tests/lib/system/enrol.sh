@@ -40,7 +40,6 @@ umount /usr/bin/keyctl
 
 # Debian's kernel also takes a key from the firmware's db. It is in the keyring where Fedora's puts
 # an enrolled key. The options are those of Ubuntu's kernel, and of two without anyone's patches.
-# shellcheck disable=SC2016
 echo 'mok_certificate="/tmp/$kernelver.pub"' >/etc/dkms/framework.conf.d/own.conf
 tee /tmp/{9.9,"$(uname -r)"}.pub </root/db/mok.pub >/dev/null
 mount -t tmpfs none /boot
