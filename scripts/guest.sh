@@ -76,7 +76,7 @@ install_modules()
 	[[ ! -d $kernel/modules/kernel ]] || cp -al "$kernel/modules/kernel" "$target"
 	# A kernel that has RC6 in its own tree is tested with that.
 	if ! grep -qs '^CONFIG_CRYPTO_RC6=' "$kernel/build/.config"; then
-		built=$("$VM/build-modules.sh" "$choice")
+		built=$(READY_KERNEL=$kernel "$VM/build-modules.sh" "$choice")
 		flock "$built.lock" find "$built" -name '*.ko' -exec cp -t "$target/updates" {} +
 	fi
 	depmod -b "$layer/usr" "$release"

@@ -11,7 +11,9 @@ choice=$1
 shift
 read -ra goals <<<"${GOALS:-modules}"
 select_kernel "$choice"
-kernel=$("$VM/get-kernel.sh" "$choice")
+# guest.sh passes the kernel's folder in, because bringing a source tree up to date a second time
+# is slow.
+kernel=${READY_KERNEL:-$("$VM/get-kernel.sh" "$choice")}
 dir=$WORK/modules/$kernel_id${1:+-$(cksum <<<"$*" | cut -d' ' -f1)}
 
 lock "$dir"
