@@ -66,9 +66,9 @@ def time_bursts(send: Callable[[], bool]) -> list[int]:
 def udp_frame(size: int, source: str, destination: str) -> bytes:
     addresses = socket.inet_aton(source) + socket.inet_aton(destination)
     header = struct.pack("!BxH4xBB", 0x45, size, 64, socket.IPPROTO_UDP)
-    checksum = -int.from_bytes(header + addresses) % 0xFFFF
+    checksum = -int.from_bytes(header + addresses, "big") % 0xFFFF
     udp = struct.pack("!2xHH2x", 9, size - 20).ljust(size - 20, b"\0")
-    return ETHERNET_HEADER + header + checksum.to_bytes(2) + addresses + udp
+    return ETHERNET_HEADER + header + checksum.to_bytes(2, "big") + addresses + udp
 
 
 def delivered() -> int:
