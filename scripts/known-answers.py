@@ -100,9 +100,8 @@ def print_kunit() -> None:
     print(f"{HEAD}\nstatic const struct library_answer library_answers[] = {{")
     for mode, cases in KUNIT_CASES.items():
         for case in cases:
-            print(
-                f"\t{{ {mode.upper()}, {', '.join(map(str, case))}, {last_block(mode, *case)} }},"
-            )
+            fields = mode.upper(), *map(str, case), last_block(mode, *case)
+            print(f"\t{{ {', '.join(fields)} }},")
     print("};\n\n#define CMAC_KEY_LEN\t32\n#define CMAC_LEN\t333")
     print(f"#define CMAC_ANSWER\t{last_block('cmac', 32, 0, 333)}")
 

@@ -14,6 +14,7 @@ writes_csv()
 	make study CSV="$csv"
 	assert_equal header experiment,variant,measured,paper "$(sed -n 1p "$csv")"
 	assert_no "odd lines" sed -E "1d; /^[a-z-]+,[^,]+,$number,($number)?\$/d" "$csv"
+	assert_no "repeated variants" awk -F, 'seen[$1, $2]++' "$csv"
 	assert_equal "experiments with a figure from their paper" \
 		'avalanche runs speed interleave davies-meyer fpga' \
 		"$(grep -E ",$number,$number\$" "$csv" | cut -d , -f 1 | uniq | xargs)"
